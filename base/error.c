@@ -1,0 +1,3 @@
+#include "base/error.h"
+
+G_DEFINE_QUARK(fabricast_error, fc_error)

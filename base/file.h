@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/error.h"
+
+/* The whole of a user's text file as UTF-8 with '\n' line ends, however it was saved: gzipped or
+ * not; UTF-8, UTF-16 or Windows-1252; with or without a BOM; CRLF or CR. Up to 256 MiB of text.
+ * The caller frees it. */
+char *fc_file_read_text(const char *path, GError **error);
+
+/* Replaces `path` whole or leaves it as it was. Devices and pipes are written in place. */
+bool fc_file_write(const char *path, const GString *text, GError **error);

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <stdint.h>
+
+static inline int fc_ceil_div(int dividend, int divisor) {
+    return (dividend + divisor - 1) / divisor;
+}
+
+/* The remainder that is never negative. */
+static inline int fc_wrap(int64_t value, int modulus) {
+    const int remainder = (int)(value % modulus);
+    return remainder < 0 ? remainder + modulus : remainder;
+}
+
+/* 0 for anything below 2. */
+static inline int fc_floor_log2(int64_t value) {
+    return value < 2 ? 0 : 63 - __builtin_clzll((uint64_t)value);
+}
+
+static inline int fc_ceil_log2(int value) {
+    return value < 2 ? 0 : fc_floor_log2(value - 1) + 1;
+}
+
+static inline int64_t fc_gcd(int64_t a, int64_t b) {
+    while (b != 0) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}

@@ -1,0 +1,110 @@
+#include "base/names.h"
+
+#include <string.h>
+
+enum { MOST_LISTED = 24, MOST_DIGITS = 9 };
+
+static bool is_separator(char c) {
+    return c == '_' || c == '-' || g_ascii_isspace(c);
+}
+
+static char *plain_form(const char *name) {
+    char *plain = g_ascii_strdown(name, -1);
+    char *end = plain;
+    for (const char *c = plain; *c != '\0'; c++) {
+        if (!is_separator(*c)) {
+            *end++ = *c;
+        }
+    }
+    *end = '\0';
+    return plain;
+}
+
+bool fc_name_equal(const char *a, const char *b) {
+    g_autofree char *plain_a = plain_form(a);
+    g_autofree char *plain_b = plain_form(b);
+    return strcmp(plain_a, plain_b) == 0;
+}
+
+int fc_name_find(const char *name, const char *const *names) {
+    for (int i = 0; names[i] != NULL; i++) {
+        if (fc_name_equal(name, names[i])) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+/* Levenshtein's distance. */
+static size_t edit_distance(const char *a, const char *b) {
+    const size_t length = strlen(b);
+    g_autofree size_t *row = g_new0(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; a[i] != '\0'; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < length; j++) {
+            const size_t replace = diagonal + (a[i] != b[j]);
+            diagonal = row[j + 1];
+            row[j + 1] = MIN(replace, MIN(row[j], diagonal) + 1);
+        }
+    }
+    return row[length];
+}
+
+static const char *nearest_name(const char *name, const char *const *names) {
+    g_autofree char *plain = plain_form(name);
+    size_t best_distance = 2 + strlen(plain) / 4 + (strlen(plain) > 3);
+    const char *best = NULL;
+    for (size_t i = 0; names[i] != NULL; i++) {
+        g_autofree char *candidate = plain_form(names[i]);
+        const size_t distance = edit_distance(plain, candidate);
+        if (distance < best_distance) {
+            best_distance = distance;
+            best = names[i];
+        }
+    }
+    return best;
+}
+
+char *fc_name_advice(const char *name, const char *const *names) {
+    const char *nearest = nearest_name(name, names);
+    if (nearest != NULL) {
+        return g_strdup_printf("did you mean '%s'?", nearest);
+    }
+    if (names[0] == NULL) {
+        return g_strdup("remove it");
+    }
+    GString *advice = g_string_new("use one of: ");
+    for (size_t i = 0; names[i] != NULL && i <= MOST_LISTED; i++) {
+        g_string_append_printf(advice, "%s%s", i > 0 ? ", " : "",
+                               i < MOST_LISTED ? names[i] : "...");
+    }
+    return g_string_free(advice, FALSE);
+}
+
+bool fc_name_parse(const char *name, const char *const *names, const char *what, int *index,
+                   GError **error) {
+    const int found = fc_name_find(name, names);
+    if (found < 0) {
+        g_autofree char *advice = fc_name_advice(name, names);
+        return fc_fail(error, "unknown %s '%s'; %s", what, name, advice);
+    }
+    *index = found;
+    return true;
+}
+
+bool fc_name_take_numbered(const char **cursor, const char *stem, int *number) {
+    if (g_ascii_strncasecmp(*cursor, stem, strlen(stem)) != 0) {
+        return false;
+    }
+    const char *digits = *cursor + strlen(stem);
+    const size_t length = strspn(digits, "0123456789");
+    if (length == 0 || length > MOST_DIGITS) {
+        return false;
+    }
+    *number = (int)g_ascii_strtoll(digits, NULL, 10);
+    *cursor = digits + length;
+    return true;
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/error.h"
+
+/* Names are read in any case, with or without '_', '-' and spaces. Lists end with NULL. */
+
+bool fc_name_equal(const char *a, const char *b);
+
+/* The index of `name`, or -1. */
+int fc_name_find(const char *name, const char *const *names);
+
+/* As fc_name_find, with an error that suggests the nearest name. `what` is a noun: "protocol". */
+bool fc_name_parse(const char *name, const char *const *names, const char *what, int *index,
+                   GError **error);
+
+/* "did you mean 'x'?" for a near miss, else "use one of: ...". The caller frees it. */
+char *fc_name_advice(const char *name, const char *const *names);
+
+/* Reads a name such as "leaf12" at `*cursor` and steps past it. False leaves both alone. */
+bool fc_name_take_numbered(const char **cursor, const char *stem, int *number);

@@ -1,0 +1,29 @@
+function(fabricast_strict target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef -Wvla
+    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings>
+    $<$<BOOL:${FABRICAST_WERROR}>:-Werror>)
+endfunction()
+
+# One static library from every source under the current folder.
+function(fabricast_layer target)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+  add_library(${target} STATIC ${sources})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  fabricast_strict(${target})
+endfunction()
+
+# Compiles text files into `const FcEmbeddedFile symbol[]`, ended by a row of NULLs, so that the
+# program needs no data folder. A file's name loses its folder and extension.
+function(fabricast_embed target symbol)
+  set(code "#include \"base/embedded.h\"\n#include <stddef.h>\nconst FcEmbeddedFile ${symbol}[] = {\n")
+  foreach(path IN LISTS ARGN)
+    get_filename_component(name ${path} NAME_WE)
+    file(READ ${path} hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+    string(APPEND code "{\"${name}\", \"${escaped}\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  endforeach()
+  file(CONFIGURE OUTPUT ${symbol}.c CONTENT "${code}{NULL, NULL}};\n" @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+endfunction()

@@ -1,0 +1,233 @@
+#include "sim/bridge.h"
+
+#include <simgrid/kernel/Timer.hpp>
+#include <simgrid/kernel/resource/Action.hpp>
+#include <simgrid/kernel/resource/Model.hpp>
+#include <simgrid/kernel/routing/NetZoneImpl.hpp>
+#include <simgrid/s4u.hpp>
+#include <simgrid/version.h>
+
+#include <cmath>
+#include <csignal>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace {
+
+namespace s4u = simgrid::s4u;
+namespace kernel = simgrid::kernel;
+namespace routing = simgrid::kernel::routing;
+
+/* All flows go between the same two hosts, over whichever links were set just before. */
+class Zone : public routing::NetZoneImpl {
+  public:
+    explicit Zone(const std::string &name) : NetZoneImpl(name) {}
+
+    std::vector<kernel::resource::StandardLinkImpl *> next_route;
+
+  private:
+    void get_local_route(const routing::NetPoint * /*from*/, const routing::NetPoint * /*to*/,
+                         routing::Route *into, double * /*latency*/) override {
+        into->link_list_ = next_route;
+    }
+
+    void get_graph(const s_xbt_graph_t * /*graph*/,
+                   std::map<std::string, xbt_node_t, std::less<>> * /*nodes*/,
+                   std::map<std::string, xbt_edge_t, std::less<>> * /*edges*/) override {}
+};
+
+s4u::Host *add_host(Zone *zone, const std::string &name) {
+#if SIMGRID_VERSION >= 40000
+    return zone->get_iface()->add_host(name, 1.0);
+#else
+    return zone->get_iface()->create_host(name, 1.0);
+#endif
+}
+
+s4u::Link *add_link(Zone *zone, const std::string &name) {
+#if SIMGRID_VERSION >= 40000
+    return zone->get_iface()->add_link(name, 1.0)->seal();
+#else
+    return zone->get_iface()->create_link(name, 1.0)->seal();
+#endif
+}
+
+/* Plain max-min sharing, with none of the defaults that model TCP. */
+s4u::Engine *start_engine() {
+    static std::vector<std::string> words = {
+        "fabricast",
+        "--log=root.thres:critical",
+        "--cfg=network/model:CM02",
+        "--cfg=network/crosstraffic:0",
+        "--cfg=debug/clean-atexit:0",
+#if SIMGRID_VERSION >= 33400
+        "--cfg=precision/timing:1e-12",
+        "--cfg=precision/work-amount:1e-9",
+#else
+        "--cfg=surf/precision:1e-12",
+        "--cfg=maxmin/precision:1e-9",
+#endif
+    };
+    static std::vector<char *> arguments;
+    for (std::string &word : words) {
+        arguments.push_back(word.data());
+    }
+    int count = static_cast<int>(arguments.size());
+    arguments.push_back(nullptr);
+
+    /* SimGrid takes over Ctrl-C to list its actors, and we have none. */
+    struct sigaction interrupt {};
+    sigaction(SIGINT, nullptr, &interrupt);
+    auto *engine = new s4u::Engine(&count, arguments.data());
+    sigaction(SIGINT, &interrupt, nullptr);
+    return engine;
+}
+
+class Bridge {
+  public:
+    Bridge() : engine_(start_engine()), zone_(new Zone("flows")), link_zone_(new Zone("links")) {
+#if SIMGRID_VERSION >= 40000
+        zone_->set_parent(engine_->get_netzone_root()->get_impl());
+#endif
+        /* A sealed zone takes no new links, so they live in one that the engine never seals. */
+        link_zone_->set_network_model(zone_->get_network_model());
+        from_ = add_host(zone_, "from");
+        to_ = add_host(zone_, "to");
+        engine_->seal_platform();
+#if SIMGRID_VERSION >= 33400
+        s4u::Comm::on_completion_cb([this](const s4u::Comm &flow) { flow_ended(&flow); });
+#else
+        s4u::Activity::on_completion_cb([this](const s4u::Activity &flow) { flow_ended(&flow); });
+#endif
+    }
+
+    void begin(FcRun *run, FcTaskEnded ended, const double *capacities, size_t count) {
+        run_ = run;
+        ended_ = ended;
+        origin_ = s4u::Engine::get_clock();
+        while (links_.size() < count) {
+            links_.push_back(add_link(link_zone_, std::to_string(links_.size())));
+        }
+        for (size_t i = 0; i < count; i++) {
+            links_[i]->set_bandwidth(capacities[i]);
+        }
+    }
+
+    void start_wait(int task, double duration) {
+        kernel::timer::Timer::set(s4u::Engine::get_clock() + duration,
+                                  [this, task] { ended_(run_, task); });
+    }
+
+    void start_flow(int task, uint64_t amount, double max_rate, double turns, const FcLoad *loads,
+                    size_t count) {
+        /* A link listed k times carries k times the load and gives k shares. */
+        zone_->next_route.clear();
+        for (size_t i = 0; i < count; i++) {
+            zone_->next_route.insert(zone_->next_route.end(), loads[i].weight,
+                                     links_[loads[i].link]->get_impl());
+        }
+        const s4u::CommPtr flow = s4u::Comm::sendto_init(from_, to_)->set_payload_size(amount);
+        flow->start();
+        live_.emplace(flow.get(), LiveFlow{flow, task});
+
+        kernel::resource::Action &action = newest_action();
+        if (std::isfinite(max_rate)) {
+            action.set_bound(max_rate);
+        }
+        action.set_sharing_penalty(turns);
+    }
+
+    double now() const {
+        return s4u::Engine::get_clock() - origin_;
+    }
+
+    void finish() {
+        engine_->run();
+        last_ended_ = nullptr;
+    }
+
+  private:
+    struct LiveFlow {
+        s4u::CommPtr flow;
+        int task;
+    };
+
+    /* S4U can neither cap nor weight a flow between hosts, but its action can. Only the network
+     * model ever has one. */
+    kernel::resource::Action &newest_action() const {
+        for (kernel::resource::Model *model : engine_->get_all_models()) {
+            if (!model->get_started_action_set()->empty()) {
+                return model->get_started_action_set()->back();
+            }
+        }
+        throw std::logic_error("a flow did not start");
+    }
+
+    void flow_ended(const s4u::Activity *flow) {
+        const auto found = live_.find(flow);
+        if (found == live_.end()) {
+            return;
+        }
+        const int task = found->second.task;
+        /* SimGrid still uses it after this call. */
+        last_ended_ = found->second.flow;
+        live_.erase(found);
+        ended_(run_, task);
+    }
+
+    s4u::Engine *engine_;
+    Zone *zone_;
+    Zone *link_zone_;
+    s4u::Host *from_ = nullptr;
+    s4u::Host *to_ = nullptr;
+    std::vector<s4u::Link *> links_;
+    std::unordered_map<const s4u::Activity *, LiveFlow> live_;
+    s4u::CommPtr last_ended_;
+    FcRun *run_ = nullptr;
+    FcTaskEnded ended_ = nullptr;
+    double origin_ = 0;
+};
+
+Bridge *bridge = nullptr;
+char *failure = nullptr;
+
+/* No exception may cross into C. After one, the engine's state is unknown, so it stays failed. */
+template <typename Call> void guarded(const Call &call) {
+    try {
+        if (failure == nullptr) {
+            call();
+        }
+    } catch (const std::exception &thrown) {
+        failure = g_strdup(thrown.what());
+    }
+}
+
+} // namespace
+
+void fc_bridge_begin(FcRun *run, FcTaskEnded ended, const double *capacities, size_t count) {
+    guarded([&] {
+        if (bridge == nullptr) {
+            bridge = new Bridge();
+        }
+        bridge->begin(run, ended, capacities, count);
+    });
+}
+
+void fc_bridge_start_wait(int task, double duration) {
+    guarded([&] { bridge->start_wait(task, duration); });
+}
+
+void fc_bridge_start_flow(int task, uint64_t amount, double max_rate, double turns,
+                          const FcLoad *loads, size_t count) {
+    guarded([&] { bridge->start_flow(task, amount, max_rate, turns, loads, count); });
+}
+
+double fc_bridge_now(void) {
+    return failure == nullptr ? bridge->now() : 0;
+}
+
+const char *fc_bridge_finish(void) {
+    guarded([] { bridge->finish(); });
+    return failure;
+}

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "sim/plan.h"
+
+#include <stdbool.h>
+
+G_BEGIN_DECLS
+
+/* SimGrid, behind C. There is one engine per process, for one thread. Amounts and times are in
+ * the caller's own units; it is most exact when a run lasts about one unit. */
+
+typedef struct FcRun FcRun;
+typedef void (*FcTaskEnded)(FcRun *run, int task);
+
+/* Starts a run at time 0 over links 0 to count - 1. */
+void fc_bridge_begin(FcRun *run, FcTaskEnded ended, const double *capacities, size_t count);
+
+void fc_bridge_start_wait(int task, double duration);
+void fc_bridge_start_flow(int task, uint64_t amount, double max_rate, double turns,
+                          const FcLoad *loads, size_t count);
+double fc_bridge_now(void);
+
+/* Runs until no task is left. Returns NULL, or what SimGrid threw at any time since the begin. */
+const char *fc_bridge_finish(void);
+
+G_END_DECLS

@@ -1,0 +1,185 @@
+#include "sim/engine.h"
+
+#include "base/units.h"
+#include "sim/bridge.h"
+#include "sim/fold.h"
+
+#include <math.h>
+
+/* SimGrid counts a flow in whole units; the largest gets this many. */
+#define LARGEST_AMOUNT 0x1p52
+/* Times are differences of a clock that grows from run to run. Rounding hides that order. */
+enum { TIME_DIGITS = 9 };
+/* SimGrid's cost for one flow is its links times its total weight. This much takes minutes. */
+#define MOST_FLOW_WORK 5e10
+#define MOST_FLOW_WEIGHT 2e8
+
+struct FcRun {
+    const FcPlan *plan;
+    double seconds_per_unit;
+    double units_per_byte;
+    int *waiting_for;     /* by task: prerequisites not yet ended */
+    int *first_successor; /* by task, into `successors`, with one more at the end */
+    int *successors;
+    FcSpan *spans;
+};
+
+static double seconds_alone(const FcPlan *plan, const FcTask *task) {
+    if (task->load_set < 0) {
+        return task->amount;
+    }
+    double rate = task->max_rate;
+    size_t count = 0;
+    const FcLoad *loads = fc_plan_loads(plan, task->load_set, &count);
+    for (size_t i = 0; i < count; i++) {
+        rate = fmin(rate, fc_plan_capacity(plan, loads[i].link) / (double)loads[i].weight);
+    }
+    return task->amount / rate;
+}
+
+/* SimGrid's tolerances are absolute, so each run is scaled to last about one unit of its clock. */
+static void choose_units(FcRun *run) {
+    const FcPlan *plan = run->plan;
+    g_autofree double *ends = g_new0(double, fc_plan_task_count(plan) + 1);
+    double longest = 1e-15;
+    double largest = 1e-15;
+    for (int t = 0; t < fc_plan_task_count(plan); t++) {
+        const FcTask *task = fc_plan_task(plan, t);
+        for (int i = 0; i < task->prerequisite_count; i++) {
+            ends[t] = fmax(ends[t], ends[fc_plan_prerequisite(plan, task, i)]);
+        }
+        ends[t] += seconds_alone(plan, task);
+        longest = fmax(longest, ends[t]);
+        largest = fmax(largest, task->load_set < 0 ? 0 : task->amount);
+    }
+    run->seconds_per_unit = longest;
+    run->units_per_byte = LARGEST_AMOUNT / largest;
+}
+
+static void list_successors(FcRun *run) {
+    const FcPlan *plan = run->plan;
+    const int task_count = fc_plan_task_count(plan);
+    for (guint i = 0; i < plan->prerequisites->len; i++) {
+        run->first_successor[g_array_index(plan->prerequisites, int, i)]++;
+    }
+    for (int t = 1; t <= task_count; t++) {
+        run->first_successor[t] += run->first_successor[t - 1];
+    }
+    for (int t = task_count - 1; t >= 0; t--) {
+        const FcTask *task = fc_plan_task(plan, t);
+        run->waiting_for[t] = task->prerequisite_count;
+        for (int i = 0; i < task->prerequisite_count; i++) {
+            run->successors[--run->first_successor[fc_plan_prerequisite(plan, task, i)]] = t;
+        }
+    }
+}
+
+static double seconds_now(const FcRun *run) {
+    return fc_bridge_now() * run->seconds_per_unit;
+}
+
+static void start_task(FcRun *run, int t) {
+    const FcTask *task = fc_plan_task(run->plan, t);
+    run->spans[t].start = seconds_now(run);
+    if (task->load_set < 0) {
+        fc_bridge_start_wait(t, task->amount / run->seconds_per_unit);
+        return;
+    }
+    size_t count = 0;
+    const FcLoad *loads = fc_plan_loads(run->plan, task->load_set, &count);
+    fc_bridge_start_flow(t, (uint64_t)fmax(1, round(task->amount * run->units_per_byte)),
+                         task->max_rate * run->units_per_byte * run->seconds_per_unit, task->turns,
+                         loads, count);
+}
+
+static void task_ended(FcRun *run, int t) {
+    run->spans[t].end = seconds_now(run);
+    for (int i = run->first_successor[t]; i < run->first_successor[t + 1]; i++) {
+        if (--run->waiting_for[run->successors[i]] == 0) {
+            start_task(run, run->successors[i]);
+        }
+    }
+}
+
+static bool check_flow_sizes(const FcPlan *plan, bool folded, GError **error) {
+    for (int set = 0; set < (int)plan->load_sets->len; set++) {
+        size_t count = 0;
+        const FcLoad *loads = fc_plan_loads(plan, set, &count);
+        double weight = 0;
+        for (size_t i = 0; i < count; i++) {
+            weight += (double)loads[i].weight;
+        }
+        if (weight > MOST_FLOW_WEIGHT || weight * (double)count > MOST_FLOW_WORK) {
+            return fc_fail(error,
+                           "one stream has %.0f connections over %zu links, too many to "
+                           "simulate; %s",
+                           weight, count,
+                           folded ? "use fewer nodes or fewer jobs at once"
+                                  : "drop --no-fold or use fewer nodes");
+        }
+    }
+    return true;
+}
+
+static bool simulate(const FcPlan *plan, FcSpan *spans, GError **error) {
+    const int task_count = fc_plan_task_count(plan);
+    g_autofree int *waiting_for = g_new0(int, task_count + 1);
+    g_autofree int *first_successor = g_new0(int, task_count + 1);
+    g_autofree int *successors = g_new0(int, plan->prerequisites->len + 1);
+    FcRun run = {.plan = plan,
+                 .waiting_for = waiting_for,
+                 .first_successor = first_successor,
+                 .successors = successors,
+                 .spans = spans};
+    choose_units(&run);
+    list_successors(&run);
+
+    g_autofree double *capacities = g_new0(double, plan->capacities->len + 1);
+    for (int link = 0; link < (int)plan->capacities->len; link++) {
+        capacities[link] = fc_plan_capacity(plan, link) * run.units_per_byte * run.seconds_per_unit;
+        g_assert(capacities[link] > 0 && isfinite(capacities[link]));
+    }
+    fc_bridge_begin(&run, task_ended, capacities, plan->capacities->len);
+    for (int t = 0; t < task_count; t++) {
+        spans[t].end = -1;
+        if (fc_plan_task(plan, t)->prerequisite_count == 0) {
+            start_task(&run, t);
+        }
+    }
+    const char *failure = fc_bridge_finish();
+    for (int t = 0; t < task_count && failure == NULL; t++) {
+        failure = spans[t].end < 0 ? "a task never ended" : NULL;
+        spans[t] = (FcSpan){fc_round_digits(spans[t].start, TIME_DIGITS),
+                            fc_round_digits(spans[t].end, TIME_DIGITS)};
+    }
+    return failure == NULL ||
+           fc_fail_system(error, "the simulation failed (%s); please report this", failure);
+}
+
+static FcPlan *copy_unfolded(const FcPlan *plan, int *folded_task) {
+    for (int t = 0; t < fc_plan_task_count(plan); t++) {
+        folded_task[t] = t;
+    }
+    FcPlan *copy = g_new(FcPlan, 1);
+    *copy = (FcPlan){g_array_copy(plan->capacities), g_array_copy(plan->loads),
+                     g_array_copy(plan->load_sets), g_array_ref(plan->tasks),
+                     g_array_ref(plan->prerequisites)};
+    return copy;
+}
+
+FcSpan *fc_engine_run(const FcPlan *plan, bool fold, GError **error) {
+    const int task_count = fc_plan_task_count(plan);
+    g_autofree int *folded_task = g_new0(int, task_count + 1);
+    g_autoptr(FcPlan) folded =
+        fold ? fc_fold_tasks(plan, folded_task) : copy_unfolded(plan, folded_task);
+    fc_fold_links(folded, fold);
+    g_autofree FcSpan *folded_spans = g_new0(FcSpan, fc_plan_task_count(folded) + 1);
+    if (!check_flow_sizes(folded, fold, error) || !simulate(folded, folded_spans, error)) {
+        return NULL;
+    }
+    FcSpan *spans = g_new0(FcSpan, task_count + 1);
+    for (int t = 0; t < task_count; t++) {
+        spans[t] = folded_spans[folded_task[t]];
+    }
+    return spans;
+}

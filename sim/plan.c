@@ -1,0 +1,73 @@
+#include "sim/plan.h"
+
+#include <math.h>
+
+FcPlan *fc_plan_new(void) {
+    FcPlan *plan = g_new(FcPlan, 1);
+    plan->capacities = g_array_new(FALSE, FALSE, sizeof(double));
+    plan->loads = g_array_new(FALSE, FALSE, sizeof(FcLoad));
+    plan->load_sets = g_array_new(FALSE, FALSE, sizeof(FcLoadSet));
+    plan->tasks = g_array_new(FALSE, FALSE, sizeof(FcTask));
+    plan->prerequisites = g_array_new(FALSE, FALSE, sizeof(int));
+    return plan;
+}
+
+void fc_plan_free(FcPlan *plan) {
+    g_array_unref(plan->capacities);
+    g_array_unref(plan->loads);
+    g_array_unref(plan->load_sets);
+    g_array_unref(plan->tasks);
+    g_array_unref(plan->prerequisites);
+    g_free(plan);
+}
+
+int fc_plan_add_link(FcPlan *plan, double capacity) {
+    g_array_append_val(plan->capacities, capacity);
+    return (int)plan->capacities->len - 1;
+}
+
+int fc_plan_add_load_set(FcPlan *plan, const FcLoad *loads, size_t count) {
+    g_assert(count > 0);
+    const FcLoadSet set = {plan->loads->len, count};
+    g_array_append_vals(plan->loads, loads, (guint)count);
+    g_array_append_val(plan->load_sets, set);
+    return (int)plan->load_sets->len - 1;
+}
+
+static int add_task(FcPlan *plan, FcTask task) {
+    g_assert(isfinite(task.amount) && task.amount >= 0 && task.max_rate > 0 && task.turns > 0);
+    task.first_prerequisite = plan->prerequisites->len;
+    g_array_append_val(plan->tasks, task);
+    return fc_plan_task_count(plan) - 1;
+}
+
+int fc_plan_add_wait(FcPlan *plan, double seconds) {
+    return fc_plan_add_flow(plan, -1, seconds, INFINITY, 1);
+}
+
+int fc_plan_add_flow(FcPlan *plan, int load_set, double bytes, double max_rate, double turns) {
+    return add_task(
+        plan,
+        (FcTask){.load_set = load_set, .amount = bytes, .max_rate = max_rate, .turns = turns});
+}
+
+void fc_plan_after(FcPlan *plan, int prerequisite) {
+    const int newest = fc_plan_task_count(plan) - 1;
+    g_assert(prerequisite < newest);
+    if (prerequisite != FC_NO_TASK) {
+        g_array_append_val(plan->prerequisites, prerequisite);
+        g_array_index(plan->tasks, FcTask, newest).prerequisite_count++;
+    }
+}
+
+void fc_plan_sum_link_bytes(const FcPlan *plan, int first, int end, double *bytes) {
+    for (int t = first; t < end; t++) {
+        const FcTask *task = fc_plan_task(plan, t);
+        size_t count = 0;
+        const FcLoad *loads =
+            task->load_set < 0 ? NULL : fc_plan_loads(plan, task->load_set, &count);
+        for (size_t i = 0; i < count; i++) {
+            bytes[loads[i].link] += task->amount * (double)loads[i].weight;
+        }
+    }
+}

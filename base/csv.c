@@ -1,0 +1,266 @@
+#include "base/csv.h"
+
+#include <string.h>
+
+enum { MOST_TITLE_ROWS = 50, GROUP_DIGITS = 3 };
+
+static const char SEPARATORS[] = ",;\t|";
+static const char DIGITS[] = "0123456789";
+
+typedef struct {
+    const char *at;
+    int line;
+    char separator;
+    bool open_quote;
+} Cursor;
+
+static void free_row(void *data) {
+    FcCsvRow *row = data;
+    g_ptr_array_unref(row->cells);
+    g_free(row);
+}
+
+static void take_quoted(Cursor *cursor, GString *cell) {
+    for (cursor->at++; *cursor->at != '\0'; cursor->at++) {
+        if (*cursor->at == '"' && *++cursor->at != '"') {
+            return;
+        }
+        cursor->line += *cursor->at == '\n';
+        g_string_append_c(cell, *cursor->at);
+    }
+    cursor->open_quote = true;
+}
+
+static char *take_cell(Cursor *cursor) {
+    GString *cell = g_string_new(NULL);
+    cursor->at += strspn(cursor->at, cursor->separator == '\t' ? " " : " \t");
+    if (*cursor->at == '"') {
+        take_quoted(cursor, cell);
+    }
+    const char ends[] = {cursor->separator, '\n', '\0'};
+    const size_t length = strcspn(cursor->at, ends);
+    g_string_append_len(cell, cursor->at, (gssize)length);
+    cursor->at += length;
+    g_string_replace(cell, "\u00a0", " ", 0);
+    g_string_replace(cell, "\u202f", " ", 0);
+    g_string_replace(cell, "\u200b", "", 0);
+    g_string_replace(cell, "\ufeff", "", 0);
+    return g_strstrip(g_string_free(cell, FALSE));
+}
+
+static FcCsvRow *take_row(Cursor *cursor) {
+    FcCsvRow *row = g_new(FcCsvRow, 1);
+    *row = (FcCsvRow){cursor->line, g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_add(row->cells, take_cell(cursor));
+    while (*cursor->at == cursor->separator) {
+        cursor->at++;
+        g_ptr_array_add(row->cells, take_cell(cursor));
+    }
+    cursor->at += *cursor->at == '\n';
+    cursor->line++;
+    return row;
+}
+
+/* Leaves `cursor` after the heading. A "sep=" line needs no reading: it is passed as a title. */
+static FcCsvRow *take_heading(const char *text, FcCsvHeadingTest is_heading, Cursor *cursor) {
+    for (const char *separator = SEPARATORS; *separator != '\0'; separator++) {
+        *cursor = (Cursor){.at = text, .line = 1, .separator = *separator};
+        for (int i = 0; i < MOST_TITLE_ROWS && *cursor->at != '\0'; i++) {
+            FcCsvRow *row = take_row(cursor);
+            if (is_heading(row)) {
+                return row;
+            }
+            free_row(row);
+        }
+    }
+    return NULL;
+}
+
+bool fc_csv_has_heading(const char *text, FcCsvHeadingTest is_heading) {
+    Cursor cursor;
+    FcCsvRow *heading = take_heading(text, is_heading, &cursor);
+    if (heading == NULL) {
+        return false;
+    }
+    free_row(heading);
+    return true;
+}
+
+static bool is_blank_from(const FcCsvRow *row, guint column) {
+    while (column < row->cells->len && *fc_csv_cell(row, (int)column) == '\0') {
+        column++;
+    }
+    return column >= row->cells->len;
+}
+
+static bool repeats(const FcCsvRow *row, const FcCsvRow *heading) {
+    for (int i = 0; i < (int)heading->cells->len; i++) {
+        if (g_ascii_strcasecmp(fc_csv_cell(row, i), fc_csv_cell(heading, i)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool take_rows(Cursor *cursor, const char *origin, FcCsv *csv, GError **error) {
+    const guint width = csv->heading->cells->len;
+    while (*cursor->at != '\0') {
+        FcCsvRow *row = take_row(cursor);
+        g_ptr_array_add(csv->rows, row);
+        if (cursor->open_quote) {
+            return fc_fail(error, "%s:%d: a quote is never closed; close or remove it", origin,
+                           row->line);
+        }
+        if (is_blank_from(row, 0) || *fc_csv_cell(row, 0) == '#' || repeats(row, csv->heading)) {
+            g_ptr_array_remove_index(csv->rows, csv->rows->len - 1);
+        } else if (!is_blank_from(row, width)) {
+            return fc_fail(error,
+                           "%s:%d: the row has %u cells and the heading %u; put quotes round a "
+                           "value that holds '%c', and write decimals with a point",
+                           origin, row->line, row->cells->len, width, csv->separator);
+        }
+    }
+    return true;
+}
+
+FcCsv *fc_csv_parse(const char *text, const char *origin, FcCsvHeadingTest is_heading,
+                    GError **error) {
+    Cursor cursor;
+    FcCsvRow *heading = take_heading(text, is_heading, &cursor);
+    if (heading == NULL) {
+        (void)fc_fail(error, "%s:1: no row names the columns; add a heading", origin);
+        return NULL;
+    }
+    FcCsv *csv = g_new(FcCsv, 1);
+    *csv = (FcCsv){cursor.separator, heading, g_ptr_array_new_with_free_func(free_row)};
+    if (!take_rows(&cursor, origin, csv, error)) {
+        fc_csv_free(csv);
+        return NULL;
+    }
+    return csv;
+}
+
+void fc_csv_free(FcCsv *csv) {
+    if (csv != NULL) {
+        free_row(csv->heading);
+        g_ptr_array_unref(csv->rows);
+        g_free(csv);
+    }
+}
+
+const char *fc_csv_cell(const FcCsvRow *row, int column) {
+    return column >= 0 && (guint)column < row->cells->len ? row->cells->pdata[column] : "";
+}
+
+static char *letters_and_digits(const char *name) {
+    GString *plain = g_string_new(NULL);
+    for (const char *c = name; *c != '\0'; c++) {
+        if (g_ascii_isalnum(*c)) {
+            g_string_append_c(plain, g_ascii_tolower(*c));
+        } else if (g_str_has_prefix(c, "µ") || g_str_has_prefix(c, "μ")) {
+            g_string_append_c(plain, 'u');
+        }
+    }
+    return g_string_free(plain, FALSE);
+}
+
+int fc_csv_find(const FcCsvRow *heading, const char *name, int from) {
+    g_autofree char *wanted = letters_and_digits(name);
+    for (int i = from; i < (int)heading->cells->len; i++) {
+        g_autofree char *found = letters_and_digits(fc_csv_cell(heading, i));
+        if (strcmp(found, wanted) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+/* The length of the digits and marks that begin `cell`. */
+static size_t number_length(const char *cell) {
+    size_t length = strspn(cell, "0123456789.,' ");
+    while (length > 0 && cell[length - 1] == ' ') {
+        length--;
+    }
+    return length;
+}
+
+/* Whether the number is well formed if `mark` is the decimal mark. */
+static bool reads_with(const char *cell, char mark) {
+    const char *end = cell + number_length(cell);
+    const size_t leading = strspn(cell, DIGITS);
+    const char *at = cell + leading;
+    const char between = *at;
+    if (between != mark && leading >= 1 && leading <= GROUP_DIGITS && *cell != '0') {
+        while (at < end && *at == between && strspn(at + 1, DIGITS) == GROUP_DIGITS) {
+            at += 1 + GROUP_DIGITS;
+        }
+    }
+    if (at < end && *at == mark) {
+        at += 1 + strspn(at + 1, DIGITS);
+    }
+    return at == end;
+}
+
+char fc_csv_decimal_mark(const FcCsv *csv, const int *columns, int count) {
+    bool point = false;
+    bool comma = false;
+    for (guint i = 0; i < csv->rows->len; i++) {
+        for (int j = 0; j < count; j++) {
+            const char *cell = fc_csv_cell(csv->rows->pdata[i], columns[j]);
+            point |= reads_with(cell, '.') && !reads_with(cell, ',');
+            comma |= reads_with(cell, ',') && !reads_with(cell, '.');
+        }
+    }
+    if (point != comma) {
+        return point ? '.' : ',';
+    }
+    if (point || csv->separator == ';') {
+        return 0;
+    }
+    /* Semicolons come from countries that write 1.234 for 1234. Elsewhere a point is a point. */
+    for (guint i = 0; i < csv->rows->len; i++) {
+        for (int j = 0; j < count; j++) {
+            if (strchr(fc_csv_cell(csv->rows->pdata[i], columns[j]), ',') != NULL) {
+                return 0;
+            }
+        }
+    }
+    return '.';
+}
+
+static char *rewrite(const char *cell, char mark) {
+    const size_t length = number_length(cell);
+    GString *plain = g_string_new(NULL);
+    for (size_t i = 0; i < length; i++) {
+        if (g_ascii_isdigit(cell[i]) || cell[i] == mark) {
+            g_string_append_c(plain, cell[i] == mark ? '.' : cell[i]);
+        }
+    }
+    return g_string_free(g_string_append(plain, cell + length), FALSE);
+}
+
+char *fc_csv_plain_number(const char *cell, char decimal_mark, bool whole, GError **error) {
+    const bool point = reads_with(cell, '.');
+    const bool comma = reads_with(cell, ',');
+    if (!point && !comma) {
+        (void)fc_fail(error, "'%s' is not a number; write it like 1234.5", cell);
+        return NULL;
+    }
+    const size_t length = number_length(cell);
+    const char *mark = cell + strcspn(cell, ".,");
+    if (point != comma || mark >= cell + length) {
+        return rewrite(cell, point ? '.' : ',');
+    }
+    if (decimal_mark != 0) {
+        return rewrite(cell, decimal_mark);
+    }
+    const char other = *mark == '.' ? ',' : '.';
+    if (whole && cell[length] == '\0' && strcmp(mark + 1, "000") != 0) {
+        return rewrite(cell, other);
+    }
+    g_autofree char *thousands = rewrite(cell, other);
+    g_autofree char *decimal = rewrite(cell, *mark);
+    (void)fc_fail(error, "'%s' is ambiguous; write %s, or %.*s0%s if '%c' is the decimal mark",
+                  cell, thousands, (int)length, decimal, decimal + length, *mark);
+    return NULL;
+}

@@ -36,6 +36,7 @@ FcMeasurements *fc_measurements_new(void);
 void fc_measurements_free(FcMeasurements *measurements);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcMeasurements, fc_measurements_free)
 
-/* Adds the rows of a benchmark log or measurement CSV, recognised by content. */
+/* Adds the rows of a benchmark log or measurement CSV, recognised by content, or of every such file
+ * under a folder. `hints` may be NULL. It adds at least one row, or fails and adds nothing. */
 bool fc_measurements_read(FcMeasurements *measurements, const char *path,
                           const FcMeasurementHints *hints, GError **error);

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "calibrate/measurements.h"
+
+enum { FC_SOURCE_MOST_RANKS = 1 << 20, FC_SOURCE_MOST_CHANNELS = 1024 };
+
+/* The file being read: where its rows go, and the count of those left out. */
+typedef struct {
+    const char *path;
+    const FcMeasurementHints *hints;
+    FcMeasurements *measurements;
+    int kept;
+    GArray *omissions;
+    GHashTable *said;
+} FcSource;
+
+FcSource *fc_source_new(FcMeasurements *measurements, const char *path,
+                        const FcMeasurementHints *hints);
+void fc_source_free(FcSource *source);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcSource, fc_source_free)
+
+/* Keeps the row, with its file filled in, unless it has size 0 or one rank. */
+void fc_source_add(FcSource *source, FcMeasurement row);
+
+/* `reason` follows "3 rows", as in "with wrong values". */
+void fc_source_leave_out(FcSource *source, int line, int rows, const char *reason);
+
+/* The same words are said once for a file, at the first line that earns them. */
+void fc_source_warn(FcSource *source, int line, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Both warn of a hint that differs from what the file says. */
+void fc_source_check_op_hint(FcSource *source, int line, FcOp op);
+void fc_source_check_shape_hints(FcSource *source, int line, int nodes, int per_node);
+
+/* Reports what was left out: as a warning, or as an error if that was everything. */
+bool fc_source_finish(FcSource *source, GError **error);
+
+#define fc_source_fail(source, line, error, ...)                                                   \
+    ((void)fc_fail((error), __VA_ARGS__),                                                          \
+     g_prefix_error((error), "%s:%d: ", (source)->path, (line)), false)

@@ -330,3 +330,13 @@ bool fc_xml_quantity(const FcXml *xml, const xmlNode *element, const char *attri
     return text == NULL || fc_parse_quantity(text, quantity, value, error) ||
            fc_xml_blame(xml, element, attribute, error);
 }
+
+bool fc_xml_bandwidth(const FcXml *xml, const xmlNode *element, const char *attribute,
+                      double *value, GError **error) {
+    if (!fc_xml_quantity(xml, element, attribute, FC_BANDWIDTH, value, error)) {
+        return false;
+    }
+    return !fc_xml_has(element, attribute) || (*value >= 1e3 && *value <= 1e15) ||
+           fc_xml_fail(xml, element, attribute, error,
+                       "no link is that slow or fast; give between 1kB/s and 1000TB/s");
+}

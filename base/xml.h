@@ -52,3 +52,7 @@ bool fc_xml_choice(const FcXml *xml, xmlNode *element, const char *attribute,
                    const char *const *names, int *index, GError **error);
 bool fc_xml_quantity(const FcXml *xml, const xmlNode *element, const char *attribute,
                      FcQuantity quantity, double *value, GError **error);
+
+/* From 1 kB/s to 1 PB/s. */
+bool fc_xml_bandwidth(const FcXml *xml, const xmlNode *element, const char *attribute,
+                      double *value, GError **error);

@@ -1,0 +1,6 @@
+fabricast_layer(fc_platforms)
+target_link_libraries(fc_platforms PUBLIC fc_sim)
+
+file(GLOB stock_platforms CONFIGURE_DEPENDS stock/*.xml)
+fabricast_embed(fc_platforms FC_STOCK_PLATFORMS ${stock_platforms})
+fabricast_embed(fc_platforms FC_CLUSTER_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/cluster.xsd)

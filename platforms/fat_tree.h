@@ -1,0 +1,69 @@
+#pragma once
+
+#include "platforms/topology.h"
+
+/* Level 0 is the cables above the leaves, level 1 those above the spines, and so on. The cables of
+ * a level belong to groups: a leaf at level 0, a pod of leaves and spines at level 1. A path that
+ * climbs cable j of one level came by cable j / (radix / 2) of the level below. */
+
+enum { FC_MOST_LEVELS = 24 };
+
+typedef struct {
+    int groups;
+    int leaves_per_group;
+    int width; /* cables above one group */
+    int first_cable_link;
+    int first_bundle_link; /* adaptive routing uses a group's cables as one link */
+} FcFatTreeLevel;
+
+struct FcFatTree {
+    int radix;
+    int rails;
+    int leaf_nics; /* of each of its nodes */
+    int leaves;
+    int level_count; /* one less than the tiers */
+    int top_spread;  /* top switches that the cables of one switch below are dealt to */
+    FcFatTreeLevel levels[FC_MOST_LEVELS];
+};
+
+static inline int fc_fat_tree_leaf(const FcPlatform *platform, int nic) {
+    const FcFatTree *tree = platform->fat_tree;
+    return nic / platform->nics_per_node / platform->leaf_nodes * tree->rails +
+           nic % platform->nics_per_node / tree->leaf_nics;
+}
+
+static inline int fc_fat_tree_cable(const FcFatTreeLevel *level, int group, int cable,
+                                    FcDirection direction) {
+    return level->first_cable_link + 2 * (group * level->width + cable) + (int)direction;
+}
+
+static inline int fc_fat_tree_bundle(const FcFatTreeLevel *level, int group,
+                                     FcDirection direction) {
+    return level->first_bundle_link + 2 * group + (int)direction;
+}
+
+/* Cables above each switch below `level`. */
+static inline int fc_fat_tree_fan(const FcFatTree *tree, int level) {
+    return level == 0 ? tree->levels[0].width : tree->radix / 2;
+}
+
+/* Switches of a tier; the leaves are tier 0. */
+int fc_fat_tree_switches(const FcFatTree *tree, int tier);
+
+bool fc_fat_tree_join_nics(const FcPlatform *platform, const FcConnection *connection, int from_nic,
+                           int to_nic, FcPath *path);
+
+/* One level of a SHARP tree, above or into the group that holds `nic`. */
+bool fc_fat_tree_climb(const FcPlatform *platform, int nic, int level, int sharp_tree,
+                       FcDirection direction, FcPath *path);
+
+/* Adds `weight` by link for a connection between every two of `nics` in different islands, without
+ * a walk over the pairs. Only under adaptive routing with nothing dead. NICs of one island stand
+ * together in `nics`, and may repeat. */
+void fc_fat_tree_add_all_pairs(const FcPlatform *platform, const int *nics, int count,
+                               int64_t weight, int64_t *link_weights);
+
+double fc_fat_tree_link_bandwidth(const FcPlatform *platform, int link);
+char *fc_fat_tree_link_name(const FcPlatform *platform, int link);
+FcPartOutcome fc_fat_tree_degrade(FcPlatform *platform, const char *part, double factor,
+                                  GError **error);

@@ -1,0 +1,150 @@
+#include "platforms/placement.h"
+
+#include "base/hash.h"
+#include "base/integers.h"
+#include "base/names.h"
+#include "base/ranges.h"
+
+#include <string.h>
+
+typedef enum { PACKED, SPREAD, RANDOM } Policy;
+static const char *const POLICY_NAMES[] = {"packed", "spread", "random", NULL};
+
+void fc_placement_clear(FcPlacement *placement) {
+    g_free(placement->nodes);
+    *placement = (FcPlacement){0};
+}
+
+/* Deals the job's nodes round the racks, or else the leaves; with more of those than nodes, it
+ * takes them evenly spaced. The nodes left over follow, to stand in for dead ones. */
+static void order_spread(const FcPlatform *platform, int wanted, int *order) {
+    int unit = platform->rack_nodes > 0 ? platform->rack_nodes : platform->leaf_nodes;
+    unit = unit > 0 && unit < platform->nodes ? unit : 1;
+    const int units = fc_ceil_div(platform->nodes, unit);
+    const int used = MIN(units, wanted);
+    g_autofree bool *taken = g_new0(bool, platform->nodes);
+    int count = 0;
+    for (int slot = 0; slot < unit; slot++) {
+        for (int i = 0; i < used; i++) {
+            const int node = (int)((int64_t)i * units / used) * unit + slot;
+            if (node < platform->nodes) {
+                taken[node] = true;
+                order[count++] = node;
+            }
+        }
+    }
+    for (int node = 0; node < platform->nodes; node++) {
+        if (!taken[node]) {
+            order[count++] = node;
+        }
+    }
+}
+
+static void order_nodes(const FcPlatform *platform, Policy policy, int wanted, uint64_t seed,
+                        int *order) {
+    for (int node = 0; node < platform->nodes; node++) {
+        const int other =
+            policy == RANDOM
+                ? (int)(fc_hash(fc_hash(0, seed), (uint64_t)node) % (uint64_t)(node + 1))
+                : node;
+        order[node] = order[other];
+        order[other] = node;
+    }
+    if (policy == SPREAD) {
+        order_spread(platform, wanted, order);
+    }
+}
+
+static bool choose_by_policy(const FcPlatform *platform, const FcPlacementRequest *request,
+                             uint64_t seed, GArray *nodes, int *skipped, GError **error) {
+    int policy = PACKED;
+    if (request->policy != NULL &&
+        !fc_name_parse(request->policy, POLICY_NAMES, "placement", &policy, error)) {
+        return false;
+    }
+    const int wanted = request->nodes > 0 ? request->nodes : platform->nodes;
+    if (wanted > platform->nodes) {
+        return fc_fail(error,
+                       "the job wants %d nodes but %s has %d; ask for fewer, or add "
+                       "--set node.count=%d",
+                       wanted, platform->name, platform->nodes, wanted);
+    }
+    g_autofree int *order = g_new0(int, platform->nodes);
+    order_nodes(platform, (Policy)policy, wanted, seed, order);
+    int dead = 0;
+    for (int i = 0; i < platform->nodes && (int)nodes->len < wanted; i++) {
+        if (!platform->dead_nodes[order[i]]) {
+            g_array_append_val(nodes, order[i]);
+        } else if ((*skipped)++ == 0) {
+            dead = order[i];
+        }
+    }
+    if ((int)nodes->len < wanted) {
+        return fc_fail(error,
+                       "the job is cut: it wants %d nodes, but %d %s dead, first node%d; "
+                       "ask for at most %u with --nodes",
+                       wanted, *skipped, *skipped == 1 ? "is" : "are", dead, nodes->len);
+    }
+    return true;
+}
+
+static bool choose_by_list(const FcPlatform *platform, const FcPlacementRequest *request,
+                           GArray *nodes, GError **error) {
+    if (!fc_parse_ranges(request->policy, "node", platform->nodes, nodes, error)) {
+        g_prefix_error(error, "placement: ");
+        return false;
+    }
+    if (request->nodes > 0 && request->nodes != (int)nodes->len) {
+        return fc_fail(error, "the placement lists %u nodes but the job has %d; make them agree",
+                       nodes->len, request->nodes);
+    }
+    for (guint i = 0; i < nodes->len; i++) {
+        if (platform->dead_nodes[g_array_index(nodes, int, i)]) {
+            return fc_fail(error, "the job is cut: node%d is dead; take it out of the placement",
+                           g_array_index(nodes, int, i));
+        }
+    }
+    return true;
+}
+
+/* Islands keep the order of their first nodes. */
+static int *group_by_island(const FcPlatform *platform, const GArray *nodes) {
+    g_autofree int *left = g_new0(int, platform->nodes);
+    g_autofree int *next_plus_one = g_new0(int, platform->nodes);
+    for (guint i = 0; i < nodes->len; i++) {
+        left[g_array_index(nodes, int, i) / platform->island_nodes]++;
+    }
+    int *grouped = g_new0(int, nodes->len);
+    int reserved = 0;
+    for (guint i = 0; i < nodes->len; i++) {
+        const int island = g_array_index(nodes, int, i) / platform->island_nodes;
+        if (next_plus_one[island] == 0) {
+            next_plus_one[island] = reserved + 1;
+            reserved += left[island];
+        }
+        grouped[next_plus_one[island]++ - 1] = g_array_index(nodes, int, i);
+    }
+    return grouped;
+}
+
+bool fc_place(const FcPlatform *platform, const FcPlacementRequest *request, uint64_t seed,
+              FcPlacement *placement, GError **error) {
+    const int available = platform->gpus_per_node - request->first_gpu;
+    const int per_node = request->per_node > 0 ? request->per_node : MAX(1, available);
+    if (per_node > available) {
+        return fc_fail(error,
+                       "the job wants %d GPUs of a node from gpu%d on, but a node of %s has "
+                       "%d; ask for fewer",
+                       per_node, request->first_gpu, platform->name, platform->gpus_per_node);
+    }
+    g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(int));
+    int skipped = 0;
+    const bool listed = request->policy != NULL && strpbrk(request->policy, "0123456789") != NULL;
+    if (!(listed ? choose_by_list(platform, request, nodes, error)
+                 : choose_by_policy(platform, request, seed, nodes, &skipped, error))) {
+        return false;
+    }
+    *placement = (FcPlacement){group_by_island(platform, nodes), (int)nodes->len, per_node,
+                               request->first_gpu, skipped};
+    return true;
+}

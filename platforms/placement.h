@@ -1,0 +1,26 @@
+#pragma once
+
+#include "platforms/platform.h"
+
+/* What the user asked for. Zero and NULL mean the default. */
+typedef struct {
+    int nodes;          /* default: those listed, or the whole platform */
+    int per_node;       /* default: every GPU from `first_gpu` on */
+    int first_gpu;      /* local */
+    const char *policy; /* "packed" (the default), "spread", "random" or a list of nodes */
+} FcPlacementRequest;
+
+/* Where a job's ranks are. Rank r is local GPU first_gpu + r % per_node of nodes[r / per_node].
+ * Nodes of one island stand together, as the libraries order them. */
+typedef struct {
+    int *nodes;
+    int node_count;
+    int per_node;
+    int first_gpu;
+    int skipped_dead_nodes;
+} FcPlacement;
+
+bool fc_place(const FcPlatform *platform, const FcPlacementRequest *request, uint64_t seed,
+              FcPlacement *placement, GError **error);
+void fc_placement_clear(FcPlacement *placement);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FcPlacement, fc_placement_clear)

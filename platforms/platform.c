@@ -1,0 +1,52 @@
+#include "platforms/platform.h"
+
+#include "platforms/links.h"
+#include "platforms/topology.h"
+
+const char *const FC_TRANSPORT_NAMES[] = {"infiniband", "roce", "other", NULL};
+const char *const FC_LIBRARY_NAMES[] = {"nccl", "hccl", NULL};
+const char *const FC_ROUTING_NAMES[] = {"adaptive", "ecmp", "static", NULL};
+const char *const FC_SCALE_UP_NAMES[] = {"switch", "mesh", NULL};
+
+void fc_platform_free(FcPlatform *platform) {
+    if (platform->topology != NULL) {
+        platform->topology->free(platform);
+    }
+    g_free(platform->name);
+    g_free(platform->description);
+    g_free(platform->model);
+    g_free(platform->link_loss);
+    g_free(platform->dead_nodes);
+    g_ptr_array_unref(platform->dead_parts);
+    g_ptr_array_unref(platform->warnings);
+    g_free(platform);
+}
+
+static double island_bisection(const FcPlatform *platform) {
+    const int gpus = fc_platform_gpus(platform);
+    double first_half = 0;
+    double second_half = 0;
+    for (int gpu = 0; gpu < gpus; gpu++) {
+        if (platform->accelerator.scale_up_kind == FC_SCALE_UP_SWITCH) {
+            *(gpu < gpus / 2 ? &first_half : &second_half) +=
+                fc_link_bandwidth(platform, fc_gpu_link(platform, gpu, FC_GPU_UP));
+            continue;
+        }
+        for (int peer = gpus / 2; gpu < gpus / 2 && peer < gpus; peer++) {
+            first_half += fc_link_bandwidth(platform, fc_mesh_link(platform, gpu, peer));
+        }
+        second_half = first_half;
+    }
+    return MIN(first_half, second_half);
+}
+
+FcPlatformSummary fc_platform_summarise(const FcPlatform *platform) {
+    FcPlatformSummary summary = {.fabric = "none"};
+    if (platform->topology != NULL && platform->nodes > 1) {
+        platform->topology->summarise(platform, &summary);
+    }
+    if (platform->nodes <= platform->island_nodes) {
+        summary.bisection = island_bisection(platform);
+    }
+    return summary;
+}

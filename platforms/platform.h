@@ -1,0 +1,106 @@
+#pragma once
+
+#include "base/error.h"
+#include "platforms/catalogue.h"
+
+#include <stdint.h>
+
+/* A cluster: identical nodes in islands, joined by one fabric. GPUs and NICs are numbered across
+ * the whole platform, node by node; a "local" index counts within a node. */
+
+#define FC_MOST_GPUS (1 << 20)
+
+typedef enum { FC_INFINIBAND, FC_ROCE, FC_OTHER_TRANSPORT } FcTransport;
+typedef enum { FC_NCCL, FC_HCCL } FcLibraryKind;
+typedef enum { FC_CPU_INTEL, FC_CPU_AMD, FC_CPU_ARM } FcCpu;
+typedef enum { FC_ROUTING_ADAPTIVE, FC_ROUTING_ECMP, FC_ROUTING_STATIC } FcRouting;
+
+/* Each ends with NULL. */
+extern const char *const FC_TRANSPORT_NAMES[];
+extern const char *const FC_LIBRARY_NAMES[];
+extern const char *const FC_ROUTING_NAMES[];
+extern const char *const FC_SCALE_UP_NAMES[];
+
+/* Versions are major x 100 + minor. */
+enum { FC_OLDEST_NCCL = 214, FC_NEWEST_NCCL = 230, FC_MODELLED_HCCL = 902 };
+
+typedef struct FcTopology FcTopology;
+typedef struct FcFatTree FcFatTree;
+typedef struct FcTorus FcTorus;
+typedef struct FcGraph FcGraph;
+
+typedef struct {
+    char *name;
+    char *description;
+
+    int nodes;
+    int gpus_per_node;
+    char *model;
+    FcAccelerator accelerator; /* with this platform's own scale-up figures */
+    bool catalogued;
+    FcCpu cpu;
+    int island_nodes;
+    bool switch_reduces;
+    int rack_nodes; /* 0 without racks */
+    double rack_cable_metres;
+
+    int nics_per_node;
+    double nic_bandwidth;
+    FcTransport transport;
+
+    /* Without a fabric all four are NULL; else `topology` and one other are set. */
+    const FcTopology *topology;
+    FcFatTree *fat_tree;
+    FcTorus *torus;
+    FcGraph *graph;
+    FcRouting routing;
+    int sprays;     /* paths that routing spreads each connection over */
+    int leaf_nodes; /* nodes under one leaf switch; 0 where that has no meaning */
+    bool sharp;
+
+    FcLibraryKind library;
+    int library_version;
+
+    int link_count;
+    double *link_loss; /* by link, 1 for dead; NULL while nothing is degraded */
+    bool *dead_nodes;
+    GPtrArray *dead_parts; /* their names */
+    GPtrArray *warnings;
+} FcPlatform;
+
+void fc_platform_free(FcPlatform *platform);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcPlatform, fc_platform_free)
+
+typedef struct {
+    int switches;
+    int cables; /* NIC to switch, switch to switch and NIC to NIC */
+    int tiers;
+    double bisection; /* per direction; within the island where there is only one */
+    char fabric[160]; /* in words */
+} FcPlatformSummary;
+
+FcPlatformSummary fc_platform_summarise(const FcPlatform *platform);
+
+static inline int fc_platform_gpus(const FcPlatform *platform) {
+    return platform->nodes * platform->gpus_per_node;
+}
+
+static inline int fc_island_of_gpu(const FcPlatform *platform, int gpu) {
+    return gpu / (platform->gpus_per_node * platform->island_nodes);
+}
+
+/* NICs are spread evenly over a node's GPUs. These take and give local indices. */
+static inline int fc_home_nic(const FcPlatform *platform, int gpu) {
+    return gpu * platform->nics_per_node / platform->gpus_per_node;
+}
+
+static inline int fc_nics_per_gpu(const FcPlatform *platform) {
+    return MAX(1, platform->nics_per_node / platform->gpus_per_node);
+}
+
+/* The first GPU whose home it is, or else the one that has it as a further NIC. */
+static inline int fc_nic_owner(const FcPlatform *platform, int nic) {
+    const int gpus = platform->gpus_per_node;
+    const int nics = platform->nics_per_node;
+    return nics <= gpus ? (nic * gpus + nics - 1) / nics : ((nic + 1) * gpus - 1) / nics;
+}

@@ -1,0 +1,3 @@
+fabricast_layer(fc_models)
+target_link_libraries(fc_models PUBLIC fc_platforms PRIVATE OpenMP::OpenMP_C)
+fabricast_embed(fc_models FC_CALIBRATION_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/calibration.xsd)

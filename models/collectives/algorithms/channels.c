@@ -1,0 +1,58 @@
+#include "models/collectives/algorithms/channels.h"
+
+#include "base/integers.h"
+#include "models/collectives/nccl/graphs.h"
+
+static bool on_mesh(const FcCommunicator *comm) {
+    return comm->platform->accelerator.scale_up_kind == FC_SCALE_UP_MESH;
+}
+
+int fc_channel_period(const FcCommunicator *comm) {
+    if (comm->islands > 1) {
+        return fc_nccl_graphs(comm).ring.channels;
+    }
+    if (!on_mesh(comm) || comm->ranks == 2) {
+        return 1;
+    }
+    return comm->ranks % 2 == 1 ? comm->ranks - 1 : 2 * (comm->ranks - 1);
+}
+
+/* 0, 1, -1, 2, -2, ...: turned about a circle, this path uses every chord equally (Walecki). */
+static int zigzag(int position) {
+    return position % 2 == 1 ? (position + 1) / 2 : -position / 2;
+}
+
+/* One rank closes the zigzags of the others into rings that together load each link alike. */
+static void order_mesh_ring(int ranks, int channel, int *order) {
+    const int circle = ranks - 1;
+    const bool backwards = channel / circle % 2 == 1;
+    order[0] = circle;
+    for (int i = 0; i < circle; i++) {
+        order[1 + i] = fc_wrap(channel + zigzag(backwards ? circle - 1 - i : i), circle);
+    }
+}
+
+int fc_channel_order(const FcCommunicator *comm, int island, int channel, int *order) {
+    const int start = comm->island_start[island];
+    const int size = fc_island_size(comm, island);
+    if (comm->islands == 1 && on_mesh(comm)) {
+        order_mesh_ring(size, channel, order);
+        return FC_HOME_NIC;
+    }
+    const FcRail rail =
+        comm->islands > 1 ? fc_island_rail(comm, island, channel) : (FcRail){FC_HOME_NIC, 0};
+    for (int i = 0; i < size; i++) {
+        order[i] = start + fc_wrap(rail.rank - start + (on_mesh(comm) ? zigzag(i) : -i), size);
+    }
+    return rail.nic;
+}
+
+bool fc_channel_lane(int channels, int layouts, int layout, FcPart whole, FcLane *lane) {
+    const int before = layout * (channels / layouts) + MIN(layout, channels % layouts);
+    lane->copies = channels / layouts + (layout < channels % layouts);
+    const FcPart part = fc_part(before, lane->copies, channels);
+    const double width = whole.high - whole.low;
+    lane->part = (FcPart){whole.low + part.low * width, whole.low + part.high * width};
+    lane->channel = layout;
+    return lane->copies > 0;
+}

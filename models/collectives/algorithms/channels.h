@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/collectives/algorithm.h"
+
+/* How NCCL lays its channels through an island. */
+
+/* The number of channels before their layouts repeat. */
+int fc_channel_period(const FcCommunicator *comm);
+
+/* Writes the island's ranks in the order that a channel visits them, the rank at which it enters
+ * first, and returns the local NIC through which it enters. */
+int fc_channel_order(const FcCommunicator *comm, int island, int channel, int *order);
+
+/* Channel c is a copy of layout c mod `layouts`. Gives the lane of one layout its channel, copies
+ * and part of `whole`; false when no channel has it. */
+bool fc_channel_lane(int channels, int layouts, int layout, FcPart whole, FcLane *lane);

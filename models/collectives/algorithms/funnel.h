@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/collectives/algorithm.h"
+
+/* The shape common to Tree, NVLS and CollNet: each island sums into one rank, its head; the heads
+ * combine; and each head hands the result to its island. All-gather leaves out the first stage and
+ * reduce-scatter the last. */
+
+typedef enum { FC_BY_CHAIN, FC_BY_SWITCH, FC_BY_DIRECT_SENDS } FcWithinIsland;
+typedef enum { FC_BY_FIRST_TREE, FC_BY_SECOND_TREE, FC_BY_SHARP } FcBetweenIslands;
+
+typedef struct {
+    FcOp op;
+    FcWithinIsland within;
+    FcBetweenIslands between;
+    int slot; /* a chain's channel, or else which head */
+} FcFunnel;
+
+/* `lane` gives the channel, copies and part. */
+void fc_add_funnel(FcSchedule *schedule, FcLane lane, FcFunnel funnel);
+
+/* Deals the message and the channels over `heads` heads, and over both trees unless it is SHARP. */
+void fc_add_head_funnels(FcSchedule *schedule, FcScheme scheme, FcFunnel funnel, int heads);
+
+/* In NCCL's double binary tree over `count` islands; -1 for the root. */
+int fc_tree_parent(int count, int island, bool second_tree);

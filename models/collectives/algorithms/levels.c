@@ -1,0 +1,104 @@
+/* HCCL's two levels in turn: a mesh in each server, and the chosen algorithm between the NPUs of
+ * the same index. Their order for each operation is that of the HCCL 9.2 guide. */
+#include "models/collectives/algorithms/algorithms.h"
+#include "models/collectives/algorithms/patterns.h"
+
+enum { BEFORE, BETWEEN, AFTER };
+#define MOST_PAIRWISE_MESSAGES 1e7
+
+const char *fc_mesh_obstacle(const FcCommunicator *comm, G_GNUC_UNUSED FcOp op) {
+    return comm->placement.node_count > 1 ? "it works inside one server only" : NULL;
+}
+
+const char *fc_levels_obstacle(const FcCommunicator *comm, G_GNUC_UNUSED FcOp op) {
+    return comm->placement.node_count == 1 ? "it runs between servers, and this job has one" : NULL;
+}
+
+const char *fc_pairwise_obstacle(const FcCommunicator *comm, FcOp op) {
+    if ((double)comm->ranks * comm->placement.node_count > MOST_PAIRWISE_MESSAGES) {
+        return "it would take more than ten million messages, the most that is simulated";
+    }
+    return fc_levels_obstacle(comm, op);
+}
+
+static void add_between_group(FcSchedule *schedule, FcLane lane, FcGroup group, FcScheme scheme) {
+    switch (scheme.algo) {
+    case FC_ALGO_RING:
+        if (scheme.op == FC_OP_REDUCE || scheme.op == FC_OP_SCATTER) {
+            fc_add_chain(schedule, lane, group, scheme.op);
+        } else {
+            fc_add_ring(schedule, lane, group, scheme.op, FC_HOME_NIC);
+        }
+        break;
+    case FC_ALGO_HALVING_DOUBLING:
+        fc_add_halving_doubling(schedule, lane, group, scheme.op);
+        break;
+    case FC_ALGO_NHR:
+    case FC_ALGO_NB:
+        fc_add_bruck(schedule, lane, group, scheme.op, scheme.algo == FC_ALGO_NB ? 1 : -1);
+        break;
+    case FC_ALGO_PAIRWISE:
+        fc_add_pairwise(schedule, lane, group);
+        break;
+    default:
+        break;
+    }
+}
+
+static void add_between(FcSchedule *schedule, FcScheme scheme, unsigned axes, int divisor) {
+    const FcCommunicator *comm = schedule->comm;
+    const FcLane lane = {.phase = BETWEEN,
+                         .copies = scheme.channels,
+                         .part = {0, 1},
+                         .axes = axes,
+                         .divisor = divisor};
+    for (int local = 0; local < (scheme.op == FC_OP_SCATTER ? 1 : comm->placement.per_node);
+         local++) {
+        g_autofree int *ranks = fc_ranks_at(comm, local);
+        add_between_group(schedule, lane, (FcGroup){ranks, comm->placement.node_count}, scheme);
+    }
+}
+
+static FcLane in_server(int phase, unsigned axes, int divisor) {
+    return (FcLane){.phase = phase, .copies = 1, .part = {0, 1}, .axes = axes, .divisor = divisor};
+}
+
+void fc_build_levels(FcSchedule *schedule, FcScheme scheme) {
+    const int ranks = schedule->comm->ranks;
+    const int per_node = schedule->comm->placement.per_node;
+    const int nodes = schedule->comm->placement.node_count;
+    g_autofree int *all = fc_all_ranks(schedule->comm);
+    const FcGroup root_server = {all, per_node};
+    const FcLane split = in_server(BEFORE, FC_AXIS_LOCAL, per_node);
+    const FcLane joined = in_server(AFTER, FC_AXIS_LOCAL, per_node);
+    switch (scheme.op) {
+    case FC_OP_ALL_GATHER:
+        fc_add_node_meshes(schedule, in_server(BEFORE, FC_AXES_ALL, ranks), FC_OP_ALL_GATHER);
+        add_between(schedule, scheme, FC_AXES_NODE, nodes);
+        break;
+    case FC_OP_REDUCE_SCATTER:
+    case FC_OP_SCATTER:
+        add_between(schedule, scheme, FC_AXES_NODE, nodes);
+        fc_add_node_meshes(schedule, in_server(AFTER, FC_AXES_ALL, ranks), scheme.op);
+        break;
+    case FC_OP_BROADCAST:
+        fc_add_mesh(schedule, split, root_server, FC_OP_SCATTER);
+        add_between(schedule, scheme, FC_AXES_ALL, ranks);
+        fc_add_node_meshes(schedule, joined, FC_OP_ALL_GATHER);
+        break;
+    case FC_OP_REDUCE:
+        fc_add_node_meshes(schedule, split, FC_OP_REDUCE_SCATTER);
+        add_between(schedule, scheme, FC_AXES_ALL, ranks);
+        fc_add_mesh(schedule, joined, root_server, FC_OP_GATHER);
+        break;
+    case FC_OP_ALLTOALL:
+        /* After the mesh an NPU holds its whole server's blocks for the NPUs of its own index. */
+        fc_add_node_meshes(schedule, split, FC_OP_ALLTOALL);
+        add_between(schedule, scheme, FC_AXES_ALL, nodes);
+        break;
+    default:
+        fc_add_node_meshes(schedule, split, FC_OP_REDUCE_SCATTER);
+        add_between(schedule, scheme, FC_AXES_ALL, ranks);
+        fc_add_node_meshes(schedule, joined, FC_OP_ALL_GATHER);
+    }
+}

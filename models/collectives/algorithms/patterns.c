@@ -1,0 +1,191 @@
+#include "models/collectives/algorithms/patterns.h"
+
+#include "base/integers.h"
+
+static void open_steps(FcSchedule *schedule, FcLane lane, FcGroup group) {
+    lane.shape = FC_LANE_STEPS;
+    fc_schedule_add_lane(schedule, lane, group.ranks, group.count);
+}
+
+static void send(FcSchedule *schedule, FcGroup group, int from, int to, int step, FcShares shares,
+                 bool sums) {
+    fc_schedule_add_edge(schedule, fc_edge(group.ranks[from], group.ranks[to], step, shares, sums));
+}
+
+void fc_add_mesh(FcSchedule *schedule, FcLane lane, FcGroup group, FcOp op) {
+    const bool gathers = op == FC_OP_ALL_GATHER || op == FC_OP_GATHER;
+    open_steps(schedule, lane, group);
+    for (int from = 0; from < (op == FC_OP_SCATTER ? 1 : group.count); from++) {
+        for (int to = 0; to < (op == FC_OP_GATHER ? 1 : group.count); to++) {
+            if (from != to) {
+                send(schedule, group, from, to, 0, fc_one_share(gathers ? from : to),
+                     op == FC_OP_REDUCE_SCATTER);
+            }
+        }
+    }
+}
+
+void fc_open_ring(FcSchedule *schedule, FcLane lane, FcGroup group, FcOp op) {
+    lane.shape = FC_LANE_RING;
+    lane.summing_steps = op == FC_OP_ALL_GATHER ? 0 : group.count - 1;
+    lane.copying_steps = op == FC_OP_REDUCE_SCATTER ? 0 : group.count - 1;
+    fc_schedule_add_lane(schedule, lane, group.ranks, group.count);
+}
+
+void fc_add_ring(FcSchedule *schedule, FcLane lane, FcGroup group, FcOp op, int nic) {
+    fc_open_ring(schedule, lane, group, op);
+    for (int i = 0; i < group.count && group.count > 1; i++) {
+        FcEdge edge =
+            fc_edge(group.ranks[i], group.ranks[(i + 1) % group.count], 0, fc_one_share(i), false);
+        edge.from_nic = edge.to_nic = (int16_t)nic;
+        fc_schedule_add_edge(schedule, edge);
+    }
+}
+
+void fc_add_chain(FcSchedule *schedule, FcLane lane, FcGroup group, FcOp op) {
+    open_steps(schedule, lane, group);
+    const int last = group.count - 1;
+    for (int step = 0; step < last; step++) {
+        if (op == FC_OP_REDUCE) {
+            send(schedule, group, last - step, last - step - 1, step, (FcShares){0, group.count, 1},
+                 true);
+            continue;
+        }
+        /* The farthest member's share leaves first. */
+        for (int from = 0; from <= step; from++) {
+            send(schedule, group, from, from + 1, step, fc_one_share(last - step + from), false);
+        }
+    }
+}
+
+/* A share that is d members from its owner moves at the step of each bit of d, lowest first. */
+static FcShares bruck_shares(int count, int to, int distance, int way) {
+    return (FcShares){to, (count - 1 + distance) / (2 * distance),
+                      fc_wrap(2 * distance * way, count)};
+}
+
+void fc_add_bruck(FcSchedule *schedule, FcLane lane, FcGroup group, FcOp op, int way) {
+    const int rounds = fc_ceil_log2(group.count);
+    const bool from_root = op == FC_OP_SCATTER || op == FC_OP_BROADCAST;
+    const bool gathers = op != FC_OP_REDUCE_SCATTER && op != FC_OP_SCATTER;
+    open_steps(schedule, lane, group);
+    for (int round = 0; round < rounds; round++) {
+        const int distance = 1 << round;
+        for (int i = 0; i < group.count; i++) {
+            const int from = fc_wrap(i * way, group.count);
+            const int to = fc_wrap((i + distance) * way, group.count);
+            const FcShares shares = bruck_shares(group.count, to, distance, way);
+            if (gathers) {
+                send(schedule, group, to, from, 2 * rounds - 1 - round, shares, false);
+            }
+            if (!from_root && op != FC_OP_ALL_GATHER) {
+                send(schedule, group, from, to, round, shares, true);
+            } else if (from_root && i < distance && i + distance < group.count) {
+                const int left = fc_ceil_div(group.count - i - distance, 2 * distance);
+                send(schedule, group, from, to, round, (FcShares){to, left, shares.stride}, false);
+            }
+        }
+    }
+}
+
+/* Beyond a power of two, the first members pair up and the first of each pair stands for both. */
+static int standing_member(int extra, int index) {
+    return index < extra ? 2 * index : index + extra;
+}
+
+/* With `even` the data is cut in as many slices as there are standing members. */
+static FcShares standing_shares(int extra, int first, int count, bool even) {
+    const int start = even ? first : standing_member(extra, first);
+    return (FcShares){start, even ? count : standing_member(extra, first + count) - start, 1};
+}
+
+static void add_binomial_tree(FcSchedule *schedule, FcLane lane, FcGroup group, FcOp op) {
+    const int rounds = fc_ceil_log2(group.count);
+    const FcShares all = {0, group.count, 1};
+    open_steps(schedule, lane, group);
+    for (int round = 0; round < rounds; round++) {
+        const int distance = 1 << round;
+        for (int i = 0; i + distance < group.count; i += 2 * distance) {
+            if (op == FC_OP_REDUCE) {
+                send(schedule, group, i + distance, i, round, all, true);
+            } else {
+                send(schedule, group, i, i + distance, rounds - 1 - round, all, false);
+            }
+        }
+    }
+}
+
+void fc_add_halving_doubling(FcSchedule *schedule, FcLane lane, FcGroup group, FcOp op) {
+    if (op == FC_OP_BROADCAST || op == FC_OP_REDUCE) {
+        add_binomial_tree(schedule, lane, group, op);
+        return;
+    }
+    const int rounds = fc_floor_log2(group.count);
+    const int standing = 1 << rounds;
+    const int extra = group.count - standing;
+    const bool even = op == FC_OP_ALL_REDUCE;
+    if (even) {
+        lane.axes &= ~(unsigned)FC_AXES_NODE;
+        lane.divisor /= group.count;
+        lane.slices = standing;
+    }
+    open_steps(schedule, lane, group);
+    const FcShares all = standing_shares(extra, 0, standing, even);
+    for (int pair = 0; pair < extra; pair++) {
+        const FcShares own = fc_one_share(2 * pair + 1);
+        send(schedule, group, 2 * pair + 1, 2 * pair, 0, op == FC_OP_ALL_GATHER ? own : all,
+             op != FC_OP_ALL_GATHER);
+        send(schedule, group, 2 * pair, 2 * pair + 1, 2 * rounds + 1,
+             op == FC_OP_REDUCE_SCATTER ? own : all, false);
+    }
+    for (int round = 0; round < rounds; round++) {
+        const int distance = standing >> (round + 1);
+        for (int i = 0; i < standing; i++) {
+            const int from = standing_member(extra, i);
+            const int to = standing_member(extra, i ^ distance);
+            const FcShares half =
+                standing_shares(extra, (i ^ distance) / distance * distance, distance, even);
+            if (op != FC_OP_ALL_GATHER) {
+                send(schedule, group, from, to, 1 + round, half, true);
+            }
+            if (op != FC_OP_REDUCE_SCATTER) {
+                send(schedule, group, to, from, 2 * rounds - round, half, false);
+            }
+        }
+    }
+}
+
+void fc_add_pairwise(FcSchedule *schedule, FcLane lane, FcGroup group) {
+    open_steps(schedule, lane, group);
+    for (int step = 0; step + 1 < group.count; step++) {
+        for (int from = 0; from < group.count; from++) {
+            const int to = (from + step + 1) % group.count;
+            send(schedule, group, from, to, step, fc_one_share(to), false);
+        }
+    }
+}
+
+void fc_add_node_meshes(FcSchedule *schedule, FcLane lane, FcOp op) {
+    const FcPlacement *placement = &schedule->comm->placement;
+    g_autofree int *ranks = fc_all_ranks(schedule->comm);
+    for (int node = 0; node < placement->node_count; node++) {
+        fc_add_mesh(schedule, lane,
+                    (FcGroup){ranks + node * placement->per_node, placement->per_node}, op);
+    }
+}
+
+int *fc_ranks_at(const FcCommunicator *comm, int local) {
+    int *ranks = g_new0(int, comm->placement.node_count);
+    for (int node = 0; node < comm->placement.node_count; node++) {
+        ranks[node] = node * comm->placement.per_node + local;
+    }
+    return ranks;
+}
+
+int *fc_all_ranks(const FcCommunicator *comm) {
+    int *ranks = g_new0(int, comm->ranks);
+    for (int rank = 0; rank < comm->ranks; rank++) {
+        ranks[rank] = rank;
+    }
+    return ranks;
+}

@@ -1,0 +1,208 @@
+/* Algorithms for a torus, which neither library has. Both first split the data over each node's
+ * ranks with a mesh, and give each rank a direction of its own, so that all NICs work at once. */
+#include "base/integers.h"
+#include "models/collectives/algorithms/algorithms.h"
+#include "models/collectives/algorithms/patterns.h"
+#include "models/collectives/algorithms/torus_cycles.h"
+
+enum { FIRST_MESH, FIRST_AXIS, LAST_AXIS = 2 * FC_MOST_AXES, LAST_MESH };
+
+/* The coordinates that the job's nodes take on each axis, in order. */
+typedef struct {
+    int extent[FC_MOST_AXES];
+    int *coordinates[FC_MOST_AXES];
+    int *first_rank; /* by node of the platform */
+} Box;
+
+static void clear_box(Box *box) {
+    for (int axis = 0; axis < FC_MOST_AXES; axis++) {
+        g_free(box->coordinates[axis]);
+    }
+    g_free(box->first_rank);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Box, clear_box)
+
+static Box find_box(const FcCommunicator *comm) {
+    const FcTorus *torus = comm->platform->torus;
+    Box box = {.first_rank = g_new0(int, comm->platform->nodes)};
+    for (int axis = 0; axis < FC_MOST_AXES; axis++) {
+        g_autofree bool *taken = g_new0(bool, torus->size[axis]);
+        for (int i = 0; i < comm->placement.node_count; i++) {
+            taken[fc_torus_coordinate(torus, comm->placement.nodes[i], axis)] = true;
+            box.first_rank[comm->placement.nodes[i]] = i * comm->placement.per_node;
+        }
+        box.coordinates[axis] = g_new0(int, torus->size[axis]);
+        for (int at = 0; at < torus->size[axis]; at++) {
+            if (taken[at]) {
+                box.coordinates[axis][box.extent[axis]++] = at;
+            }
+        }
+    }
+    return box;
+}
+
+const char *fc_torus_obstacle(const FcCommunicator *comm, G_GNUC_UNUSED FcOp op) {
+    if (comm->platform->torus == NULL) {
+        return "the fabric is not a torus";
+    }
+    return comm->placement.node_count == 1 ? "it runs between nodes, and this job has one" : NULL;
+}
+
+const char *fc_torus_dims_obstacle(const FcCommunicator *comm, FcOp op) {
+    const char *obstacle = fc_torus_obstacle(comm, op);
+    if (obstacle != NULL) {
+        return obstacle;
+    }
+    g_auto(Box) box = find_box(comm);
+    return box.extent[0] * box.extent[1] * box.extent[2] != comm->placement.node_count
+               ? "the job's nodes do not form whole rows and columns"
+               : NULL;
+}
+
+/* One rank's work through one NIC. With fewer ranks than NICs, a rank has several. */
+typedef struct {
+    FcLane lane;
+    int local;
+    int nic;
+} Slot;
+
+static int slot_count(const FcCommunicator *comm) {
+    return fc_ceil_div(comm->platform->nics_per_node, comm->placement.per_node) *
+           comm->placement.per_node;
+}
+
+static Slot make_slot(const FcCommunicator *comm, FcScheme scheme, int index) {
+    const int per_node = comm->placement.per_node;
+    const FcLane lane = {.channel = index,
+                         .copies = scheme.channels,
+                         .part = fc_part(index / per_node, 1, slot_count(comm) / per_node),
+                         .axes = FC_AXIS_LOCAL,
+                         .divisor = per_node};
+    const int gpu = comm->placement.first_gpu + index % per_node;
+    const int spacing = per_node == comm->platform->gpus_per_node ? 1 : per_node;
+    return (Slot){lane, index % per_node,
+                  (fc_home_nic(comm->platform, gpu) + index / per_node * spacing) %
+                      comm->platform->nics_per_node};
+}
+
+static void add_meshes(FcSchedule *schedule, FcScheme scheme) {
+    FcLane lane = {.phase = FIRST_MESH,
+                   .copies = scheme.channels,
+                   .part = {0, 1},
+                   .axes = FC_AXIS_LOCAL,
+                   .divisor = schedule->comm->placement.per_node};
+    if (scheme.op != FC_OP_ALL_GATHER) {
+        fc_add_node_meshes(schedule, lane, FC_OP_REDUCE_SCATTER);
+    }
+    lane.phase = LAST_MESH;
+    if (scheme.op != FC_OP_REDUCE_SCATTER) {
+        fc_add_node_meshes(schedule, lane, FC_OP_ALL_GATHER);
+    }
+}
+
+/* Reduce-scatter along one axis on the way in, and all-gather on the way out. */
+static void add_axis_rings(FcSchedule *schedule, const Box *box, Slot slot, FcOp op, int axis,
+                           int nth) {
+    const FcCommunicator *comm = schedule->comm;
+    const FcTorus *torus = comm->platform->torus;
+    const int count = box->extent[axis];
+    const int directions = 2 * torus->axes;
+    const int in_plane = slot.nic / directions * directions + 2 * axis + slot.nic % 2;
+    const int nic = in_plane < comm->platform->nics_per_node ? in_plane : in_plane % directions;
+    g_autofree int *ranks = g_new0(int, count);
+    for (int i = 0; i < comm->placement.node_count; i++) {
+        const int node = comm->placement.nodes[i];
+        if (fc_torus_coordinate(torus, node, axis) != box->coordinates[axis][0]) {
+            continue;
+        }
+        for (int at = 0; at < count; at++) {
+            const int offset = box->coordinates[axis][nic % 2 == 0 ? at : count - 1 - at] -
+                               box->coordinates[axis][0];
+            ranks[at] = box->first_rank[node + offset * torus->stride[axis]] + slot.local;
+        }
+        if (op != FC_OP_ALL_GATHER) {
+            slot.lane.phase = FIRST_AXIS + nth;
+            fc_add_ring(schedule, slot.lane, (FcGroup){ranks, count}, FC_OP_REDUCE_SCATTER, nic);
+        }
+        if (op != FC_OP_REDUCE_SCATTER) {
+            slot.lane.phase = LAST_AXIS - nth;
+            fc_add_ring(schedule, slot.lane, (FcGroup){ranks, count}, FC_OP_ALL_GATHER, nic);
+        }
+    }
+}
+
+void fc_build_torus_dims(FcSchedule *schedule, FcScheme scheme) {
+    const FcCommunicator *comm = schedule->comm;
+    const int axes = comm->platform->torus->axes;
+    g_auto(Box) box = find_box(comm);
+    add_meshes(schedule, scheme);
+    for (int index = 0; index < slot_count(comm); index++) {
+        Slot slot = make_slot(comm, scheme, index);
+        for (int turn = 0, nth = 0; turn < axes; turn++) {
+            const int axis = (slot.nic / 2 + turn) % axes;
+            slot.lane.axes |= (unsigned)FC_AXIS_X << axis;
+            slot.lane.divisor *= box.extent[axis];
+            if (box.extent[axis] > 1) {
+                add_axis_rings(schedule, &box, slot, scheme.op, axis, nth++);
+            }
+        }
+    }
+}
+
+typedef struct {
+    int64_t key;
+    int node;
+} SnakeStop;
+
+static int by_key(gconstpointer a, gconstpointer b) {
+    const int64_t difference = ((const SnakeStop *)a)->key - ((const SnakeStop *)b)->key;
+    return (difference > 0) - (difference < 0);
+}
+
+/* For part of a torus: to and fro along `first_axis`, a row at a time. */
+static void order_snake(const FcCommunicator *comm, int first_axis, int *order) {
+    const FcTorus *torus = comm->platform->torus;
+    g_autoptr(GArray) stops = g_array_new(FALSE, FALSE, sizeof(SnakeStop));
+    for (int i = 0; i < comm->placement.node_count; i++) {
+        SnakeStop stop = {0, comm->placement.nodes[i]};
+        for (int turn = torus->axes - 1; turn >= 0; turn--) {
+            const int axis = (first_axis + turn) % torus->axes;
+            const int at = fc_torus_coordinate(torus, stop.node, axis);
+            stop.key = stop.key * torus->size[axis] +
+                       (stop.key % 2 == 0 ? at : torus->size[axis] - 1 - at);
+        }
+        g_array_append_val(stops, stop);
+    }
+    g_array_sort(stops, by_key);
+    for (guint i = 0; i < stops->len; i++) {
+        order[i] = g_array_index(stops, SnakeStop, i).node;
+    }
+}
+
+void fc_build_torus_ring(FcSchedule *schedule, FcScheme scheme) {
+    const FcCommunicator *comm = schedule->comm;
+    const FcTorus *torus = comm->platform->torus;
+    const int count = comm->placement.node_count;
+    g_auto(Box) box = find_box(comm);
+    g_autofree int *cycles =
+        count == comm->platform->nodes ? fc_torus_disjoint_cycles(torus, count) : NULL;
+    if (cycles == NULL) {
+        cycles = g_new0(int, count * torus->axes);
+        for (int axis = 0; axis < torus->axes; axis++) {
+            order_snake(comm, axis, cycles + axis * count);
+        }
+    }
+    add_meshes(schedule, scheme);
+    g_autofree int *ranks = g_new0(int, count);
+    for (int index = 0; index < slot_count(comm); index++) {
+        Slot slot = make_slot(comm, scheme, index);
+        const int *cycle = cycles + slot.nic / 2 % torus->axes * count;
+        for (int at = 0; at < count; at++) {
+            ranks[at] = box.first_rank[cycle[slot.nic % 2 == 0 ? at : count - 1 - at]] + slot.local;
+        }
+        slot.lane.phase = FIRST_AXIS;
+        slot.lane.axes = FC_AXES_ALL;
+        slot.lane.divisor = comm->ranks;
+        fc_add_ring(schedule, slot.lane, (FcGroup){ranks, count}, scheme.op, slot.nic);
+    }
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "platforms/torus.h"
+
+/* One cycle through all `nodes` of a torus for each of its axes, no two sharing a cable:
+ * cycle c is result[c x nodes] onwards. NULL if none were found. The caller frees it. */
+int *fc_torus_disjoint_cycles(const FcTorus *torus, int nodes);

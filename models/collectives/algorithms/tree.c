@@ -1,0 +1,16 @@
+/* NCCL's Tree: a chain in each island, and two binary trees over the islands. */
+#include "models/collectives/algorithms/algorithms.h"
+#include "models/collectives/algorithms/channels.h"
+#include "models/collectives/algorithms/funnel.h"
+
+void fc_build_tree(FcSchedule *schedule, FcScheme scheme) {
+    const int period = fc_channel_period(schedule->comm);
+    const int layouts = schedule->comm->islands > 1 ? 2 * period : period;
+    FcLane lane = {0};
+    for (int c = 0;
+         c < layouts && fc_channel_lane(scheme.channels, layouts, c, (FcPart){0, 1}, &lane); c++) {
+        fc_add_funnel(schedule, lane,
+                      (FcFunnel){scheme.op, FC_BY_CHAIN,
+                                 c < period ? FC_BY_FIRST_TREE : FC_BY_SECOND_TREE, c % period});
+    }
+}

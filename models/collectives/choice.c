@@ -1,0 +1,127 @@
+#include "models/collectives/choice.h"
+
+#include "base/units.h"
+#include "models/collectives/hccl_choice.h"
+#include "models/collectives/nccl/launch.h"
+#include "models/collectives/nccl/tuning.h"
+
+#include <math.h>
+
+enum { BARRIER_BYTES = 4, HCCL_WINDOW = 2 };
+
+static FcOp op_run(const FcCall *call) {
+    return call->op == FC_OP_BARRIER ? FC_OP_ALL_REDUCE : call->op;
+}
+
+bool fc_call_may_name(const FcCall *call, FcAlgo algo) {
+    return fc_algorithm_find(call->comm->platform->library, algo, op_run(call)) != NULL;
+}
+
+const char *fc_call_obstacle(const FcCall *call) {
+    if (call->algo != FC_ALGO_AUTO) {
+        const char *obstacle = fc_algorithm_obstacle(call->comm, call->algo, op_run(call));
+        if (obstacle != NULL) {
+            return obstacle;
+        }
+    }
+    if (call->proto == FC_PROTO_AUTO) {
+        return NULL;
+    }
+    if (call->comm->platform->library == FC_HCCL) {
+        return "LL, LL128 and Simple are NCCL's protocols, and this platform runs HCCL";
+    }
+    if (fc_op_is_point_to_point(call->op)) {
+        return call->proto == FC_PROTO_LL128 ? "sends and receives use LL or Simple, never LL128"
+                                             : NULL;
+    }
+    const bool any_protocol =
+        call->algo == FC_ALGO_AUTO || call->algo == FC_ALGO_RING || call->algo == FC_ALGO_TREE;
+    return any_protocol || call->proto == FC_PROTO_SIMPLE ? NULL
+                                                          : "it has only the Simple protocol";
+}
+
+static bool can_run(const FcCall *call, FcAlgo algo, FcProto proto) {
+    const FcCall forced = {call->comm, call->op, call->bytes, algo, proto};
+    return fc_call_obstacle(&forced) == NULL;
+}
+
+static bool refuse(const FcCall *call, const char *obstacle, GError **error) {
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (FcAlgo algo = 0; algo < FC_ALGO_COUNT; algo++) {
+        if (can_run(call, algo, FC_PROTO_AUTO)) {
+            g_string_append_printf(others, "%s%s", others->len > 0 ? ", " : "", fc_algo_name(algo));
+        }
+    }
+    const bool both = call->algo != FC_ALGO_AUTO && call->proto != FC_PROTO_AUTO;
+    return fc_fail(
+        error, "%s cannot run as %s%s%s: %s; leave the choice to the library, or use one of %s",
+        fc_op_name(call->op), call->algo != FC_ALGO_AUTO ? fc_algo_name(call->algo) : "",
+        both ? " with " : "", call->proto != FC_PROTO_AUTO ? fc_proto_name(call->proto) : "",
+        obstacle, others->str);
+}
+
+/* The least estimate wins, and a tie goes to the lower algorithm and then the lower protocol. */
+static void choose_nccl_collective(const FcCall *call, FcChoice *choice) {
+    const FcNcclJob job = fc_nccl_job(call->comm);
+    for (FcAlgo algo = 0; algo <= FC_ALGO_PAT; algo++) {
+        for (FcProto proto = 0; proto < FC_PROTO_COUNT; proto++) {
+            if ((call->algo != FC_ALGO_AUTO && algo != call->algo) ||
+                (call->proto != FC_PROTO_AUTO && proto != call->proto) ||
+                !can_run(call, algo, proto)) {
+                continue;
+            }
+            const double estimate =
+                fc_nccl_estimate(&job, choice->scheme.op, algo, proto, choice->bytes) * FC_US;
+            if (isnan(choice->estimate) || estimate < choice->estimate) {
+                choice->estimate = estimate;
+                choice->scheme.algo = algo;
+                choice->proto = proto;
+            }
+        }
+    }
+}
+
+static void choose_nccl(const FcCall *call, FcChoice *choice) {
+    if (choice->scheme.algo > FC_ALGO_PAT && !fc_op_is_point_to_point(call->op)) {
+        choice->proto = FC_PROTO_SIMPLE;
+    } else if (!fc_op_is_point_to_point(call->op)) {
+        choose_nccl_collective(call, choice);
+    } else if (call->algo == FC_ALGO_AUTO) {
+        choice->scheme.algo =
+            can_run(call, FC_ALGO_PXN, call->proto) ? FC_ALGO_PXN : FC_ALGO_DIRECT;
+    }
+    fc_nccl_shape_launch(call->comm, choice->bytes, choice);
+}
+
+bool fc_choose(const FcCall *call, FcChoice *choice, GError **error) {
+    const char *obstacle = fc_call_obstacle(call);
+    if (obstacle != NULL) {
+        return refuse(call, obstacle, error);
+    }
+    if (call->bytes < 1 && call->op != FC_OP_BARRIER) {
+        return fc_fail(error, "a message has at least one byte; give a larger size");
+    }
+    *choice =
+        (FcChoice){.scheme = {op_run(call), call->algo, fc_nics_per_gpu(call->comm->platform)},
+                   .proto = call->proto,
+                   .bytes = call->op == FC_OP_BARRIER ? BARRIER_BYTES : (double)call->bytes,
+                   .piece_bytes = INFINITY,
+                   .pieces_per_step = 1,
+                   .window = HCCL_WINDOW,
+                   .connections_per_channel = 1,
+                   .turns = 1,
+                   .thread_share = 1,
+                   .estimate = NAN};
+    /* Neither library knows a torus. One built for it would go dimension by dimension. */
+    for (FcAlgo algo = FC_ALGO_TORUS_DIMS; algo >= FC_ALGO_TORUS_RING; algo--) {
+        if (choice->scheme.algo == FC_ALGO_AUTO && can_run(call, algo, call->proto)) {
+            choice->scheme.algo = algo;
+        }
+    }
+    if (call->comm->platform->library == FC_NCCL) {
+        choose_nccl(call, choice);
+    } else if (choice->scheme.algo == FC_ALGO_AUTO) {
+        choice->scheme.algo = fc_hccl_choose(call->comm, choice->scheme.op, choice->bytes);
+    }
+    return true;
+}

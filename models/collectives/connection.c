@@ -1,0 +1,131 @@
+#include "models/collectives/connection.h"
+
+#include "base/hash.h"
+#include "platforms/fat_tree.h"
+
+int fc_strands(const FcCommunicator *comm) {
+    const bool hashed = comm->platform->routing == FC_ROUTING_ECMP;
+    return hashed ? comm->settings.queue_pairs : comm->platform->sprays;
+}
+
+static bool crosses_fabric(const FcCommunicator *comm, const FcEdge *edge) {
+    return (edge->hop == FC_HOP_PLAIN || edge->hop == FC_HOP_RELAYED) &&
+           fc_island_of_gpu(comm->platform, comm->gpus[edge->from]) !=
+               fc_island_of_gpu(comm->platform, comm->gpus[edge->to]);
+}
+
+bool fc_copies_differ(const FcSchedule *schedule, const FcLane *lane, const FcEdge *edge) {
+    const FcPlatform *platform = schedule->comm->platform;
+    const bool picks_a_nic = platform->nics_per_node > platform->gpus_per_node &&
+                             (edge->from_nic == FC_HOME_NIC || edge->to_nic == FC_HOME_NIC);
+    return lane->copies > 1 && (platform->routing == FC_ROUTING_ECMP || picks_a_nic) &&
+           crosses_fabric(schedule->comm, edge);
+}
+
+/* A GPU with several NICs takes them in turn. */
+static int nic_for(const FcPlatform *platform, int gpu, int wanted, int turn) {
+    if (wanted != FC_HOME_NIC) {
+        return wanted;
+    }
+    const int local = gpu % platform->gpus_per_node;
+    const int home = fc_home_nic(platform, local);
+    return home + turn % MAX(1, fc_home_nic(platform, local + 1) - home);
+}
+
+int fc_relay_gpu(const FcPlatform *platform, int from, int to) {
+    const int from_local = from % platform->gpus_per_node;
+    const int to_local = to % platform->gpus_per_node;
+    return fc_home_nic(platform, from_local) == fc_home_nic(platform, to_local)
+               ? from
+               : from - from_local + to_local;
+}
+
+static bool route_over_fabric(const FcCommunicator *comm, const FcLane *lane, const FcEdge *edge,
+                              int copy, FcPath *path) {
+    const FcPlatform *platform = comm->platform;
+    const int from = comm->gpus[edge->from];
+    const int to = comm->gpus[edge->to];
+    const int sender = edge->hop == FC_HOP_RELAYED ? fc_relay_gpu(platform, from, to) : from;
+    const int turn = copy + from / platform->gpus_per_node + to / platform->gpus_per_node;
+    const uint64_t pair = fc_hash(fc_hash(comm->seed, (uint64_t)from), (uint64_t)to);
+    FcConnection connection = {sender,
+                               to,
+                               nic_for(platform, sender, edge->from_nic, turn),
+                               nic_for(platform, to, edge->to_nic, turn),
+                               0,
+                               0};
+    for (int strand = 0; strand < fc_strands(comm); strand++) {
+        connection.hash = fc_hash(
+            pair,
+            ((uint64_t)lane->channel * FC_MOST_CHANNELS + copy) * FC_MOST_QUEUE_PAIRS + strand);
+        connection.spray = strand % platform->sprays;
+        /* The way is the last strand's. */
+        *path = (FcPath){.links = path->links, .count = path->count, .room = path->room};
+        if (!fc_route_scale_up(platform, from, sender, path) ||
+            !fc_route(platform, &connection, path)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool route_sharp(const FcSchedule *schedule, const FcLane *lane, const FcEdge *edge,
+                        FcPath *path) {
+    const FcCommunicator *comm = schedule->comm;
+    const FcPlatform *platform = comm->platform;
+    const FcDirection direction = edge->hop == FC_HOP_SHARP_UP ? FC_OUT : FC_IN;
+    const int lower = direction == FC_OUT ? edge->from : edge->to;
+    if (lower >= comm->ranks) {
+        const FcSharpSwitch below = g_array_index(schedule->sharp_switches, FcSharpSwitch,
+                                                  lower - comm->ranks - comm->islands);
+        return fc_fat_tree_climb(platform, below.nic, below.tier, lane->channel, direction, path);
+    }
+    const int nic = comm->gpus[lower] / platform->gpus_per_node * platform->nics_per_node +
+                    (direction == FC_OUT ? edge->from_nic : edge->to_nic);
+    fc_path_add(path, fc_nic_link(platform, nic, direction));
+    return fc_nic_alive(platform, nic);
+}
+
+bool fc_connection_path(const FcSchedule *schedule, const FcLane *lane, const FcEdge *edge,
+                        int copy, FcPath *path, int *strands_each) {
+    const FcCommunicator *comm = schedule->comm;
+    fc_path_reset(path);
+    if (crosses_fabric(comm, edge)) {
+        *strands_each = 1;
+        return route_over_fabric(comm, lane, edge, copy, path);
+    }
+    *strands_each = fc_strands(comm);
+    switch (edge->hop) {
+    case FC_HOP_TO_ISLAND_SWITCH:
+        return fc_route_switch_reduction(comm->platform, comm->gpus[edge->from], FC_OUT, path);
+    case FC_HOP_FROM_ISLAND_SWITCH:
+        return fc_route_switch_reduction(comm->platform, comm->gpus[edge->to], FC_IN, path);
+    case FC_HOP_SHARP_UP:
+    case FC_HOP_SHARP_DOWN:
+        return route_sharp(schedule, lane, edge, path);
+    default:
+        return fc_route_scale_up(comm->platform, comm->gpus[edge->from], comm->gpus[edge->to],
+                                 path);
+    }
+}
+
+FcWay fc_connection_way(const FcSchedule *schedule, const FcEdge *edge, const FcPath *path) {
+    FcVia via = path->crosses_fabric ? FC_VIA_FABRIC : FC_VIA_SCALE_UP;
+    if (edge->hop == FC_HOP_TO_ISLAND_SWITCH || edge->hop == FC_HOP_FROM_ISLAND_SWITCH) {
+        via = FC_VIA_ISLAND_SWITCH;
+    } else if (edge->hop == FC_HOP_SHARP_UP || edge->hop == FC_HOP_SHARP_DOWN) {
+        via = MIN(edge->from, edge->to) < schedule->comm->ranks ? FC_VIA_SHARP_LEAF
+                                                                : FC_VIA_SHARP_ABOVE;
+    }
+    return (FcWay){via, path->switches, path->forwards, (float)path->metres};
+}
+
+bool fc_connection_fail(const FcSchedule *schedule, const FcEdge *edge, GError **error) {
+    const FcCommunicator *comm = schedule->comm;
+    const int rank = MIN(MIN(edge->from, edge->to), comm->ranks - 1);
+    if (MAX(edge->from, edge->to) >= comm->ranks) {
+        return fc_route_fail(comm->platform, comm->gpus[rank], comm->gpus[rank == 0 ? 1 : rank - 1],
+                             error);
+    }
+    return fc_route_fail(comm->platform, comm->gpus[edge->from], comm->gpus[edge->to], error);
+}

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "models/collectives/choice.h"
+
+/* Fills in the channels, threads and pieces with which NCCL would launch the choice's algorithm and
+ * protocol, and the protocol itself for sends and receives. Source: src/enqueue.cc. */
+void fc_nccl_shape_launch(const FcCommunicator *comm, double bytes, FcChoice *choice);

@@ -1,0 +1,20 @@
+#include "models/collectives/network.h"
+
+void fc_network_init(FcNetwork *network, const FcPlatform *platform) {
+    *network = (FcNetwork){platform, g_new0(int, platform->link_count),
+                           g_array_new(FALSE, FALSE, sizeof(FcUsedLink))};
+}
+
+void fc_network_clear(FcNetwork *network) {
+    g_free(network->number_plus_one);
+    g_array_unref(network->links);
+}
+
+int fc_network_add(FcNetwork *network, int platform_link) {
+    const FcUsedLink link = {platform_link,
+                             fc_wire_of(fc_link_kind(network->platform, platform_link)),
+                             fc_link_bandwidth(network->platform, platform_link)};
+    g_array_append_val(network->links, link);
+    network->number_plus_one[platform_link] = (int)network->links->len;
+    return (int)network->links->len - 1;
+}

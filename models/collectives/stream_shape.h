@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/collectives/traffic.h"
+
+/* How a lane becomes a stream: how fast its dependencies let it go, and how long it takes to fill
+ * and drain. How fast its links let it go is left to the engine. */
+
+typedef struct {
+    double bytes;         /* of one share, over all its steps; 0 when unused */
+    double least_seconds; /* with links of no limit; may be 0 */
+} FcStreamRun;
+
+typedef struct {
+    FcStreamRun runs[2]; /* one after the other: a ring's full loops, then its last, shorter one */
+    double drain;
+    double turns;
+    double channel_seconds;  /* that its busiest connection needs, whatever the links */
+    double transfer_seconds; /* that it would need if no hop had latency */
+    bool drifts;             /* its ranks get steps apart, so that it is only roughly one stream */
+} FcStreamShape;
+
+/* `scratch` has two numbers for each vertex of the schedule, all 0, and is left so. */
+FcStreamShape fc_stream_shape(const FcTraffic *traffic, int lane, const FcPacing *pacing,
+                              double *scratch);

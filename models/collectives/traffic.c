@@ -1,0 +1,242 @@
+#include "models/collectives/traffic.h"
+
+#include "base/hash.h"
+#include "base/numbering.h"
+#include "models/collectives/all_pairs.h"
+#include "models/collectives/connection.h"
+
+#include <string.h>
+
+/* Fractions of the message on each link. */
+typedef struct {
+    double *load;
+    GArray *touched; /* int */
+} Sums;
+
+/* One connection of the step in hand, or all copies of an edge where they are alike. */
+typedef struct {
+    int edge; /* in the schedule */
+    FcWay way;
+    guint end_link; /* in Router.links, where the one before ends is its start */
+} Routed;
+
+typedef struct {
+    FcNetwork *network;
+    FcTraffic *traffic;
+    FcPath path;
+    FcTally tally;
+    Sums phase;
+    Sums step;
+    GArray *routed; /* Routed */
+    GArray *links;  /* int */
+} Router;
+
+static void add_to(Sums *sums, int link, double load) {
+    if (sums->load[link] == 0) {
+        g_array_append_val(sums->touched, link);
+    }
+    sums->load[link] += load;
+}
+
+static void empty(Sums *sums) {
+    for (guint i = 0; i < sums->touched->len; i++) {
+        sums->load[g_array_index(sums->touched, int, i)] = 0;
+    }
+    g_array_set_size(sums->touched, 0);
+}
+
+static bool load_lane(Router *router, const FcLane *lane, FcLaneTraffic *result, GError **error) {
+    const FcSchedule *schedule = router->traffic->schedule;
+    const FcEdge *edges = fc_lane_edges(schedule, lane);
+    FcTally *tally = &router->tally;
+    fc_tally_reset(tally);
+    if (lane->shape == FC_LANE_ALL_PAIRS &&
+        !fc_all_pairs_load(router->network, schedule, lane, tally, result->kinds, error)) {
+        return false;
+    }
+    for (int e = 0; e < lane->edge_count; e++) {
+        const int variants = fc_copies_differ(schedule, lane, &edges[e]) ? lane->copies : 1;
+        for (int copy = 0; copy < variants; copy++) {
+            int strands = 0;
+            if (!fc_connection_path(schedule, lane, &edges[e], copy, &router->path, &strands)) {
+                return fc_connection_fail(schedule, &edges[e], error);
+            }
+            const int64_t weight =
+                (int64_t)strands * edges[e].shares.count * (lane->copies / variants);
+            for (int i = 0; i < router->path.count; i++) {
+                fc_tally_add(tally, fc_network_number(router->network, router->path.links[i]),
+                             weight);
+            }
+        }
+    }
+    result->load_count = tally->count;
+    result->loads = g_memdup2(tally->loads, tally->count * sizeof *tally->loads);
+    return true;
+}
+
+/* Routes the lane's edges of one step, from `*cursor` on, and adds up their loads. */
+static void route_step(Router *router, const FcLane *lane, int step, int *cursor) {
+    const FcSchedule *schedule = router->traffic->schedule;
+    const FcEdge *edges = fc_lane_edges(schedule, lane);
+    const double strand = fc_lane_share(lane) / fc_strands(schedule->comm);
+    for (; *cursor < lane->edge_count && edges[*cursor].step == step; (*cursor)++) {
+        const FcEdge *edge = &edges[*cursor];
+        const int variants = fc_copies_differ(schedule, lane, edge) ? lane->copies : 1;
+        for (int copy = 0; copy < variants; copy++) {
+            int strands = 0;
+            fc_connection_path(schedule, lane, edge, copy, &router->path, &strands);
+            const double load = strand * strands * edge->shares.count * lane->copies / variants;
+            for (int i = 0; i < router->path.count; i++) {
+                router->path.links[i] = fc_network_number(router->network, router->path.links[i]);
+                add_to(&router->step, router->path.links[i], load);
+            }
+            g_array_append_vals(router->links, router->path.links, (guint)router->path.count);
+            const Routed routed = {lane->first_edge + *cursor,
+                                   fc_connection_way(schedule, edge, &router->path),
+                                   router->links->len};
+            g_array_append_val(router->routed, routed);
+        }
+    }
+}
+
+static void add_crowding(const Router *router, guint index, double own, int variants,
+                         FcCrowding *crowding) {
+    const Routed *routed = &g_array_index(router->routed, Routed, index);
+    double in_step[FC_WIRE_COUNT] = {0};
+    double in_phase[FC_WIRE_COUNT] = {0};
+    for (guint i = index == 0 ? 0 : routed[-1].end_link; i < routed->end_link; i++) {
+        const int number = g_array_index(router->links, int, i);
+        const FcUsedLink *link = fc_network_link(router->network, number);
+        const double slowness = 1 / (link->bandwidth * own);
+        in_step[link->wire] = MAX(in_step[link->wire], router->step.load[number] * slowness);
+        in_phase[link->wire] = MAX(in_phase[link->wire], router->phase.load[number] * slowness);
+    }
+    for (FcWire wire = 0; wire < FC_WIRE_COUNT; wire++) {
+        crowding->in_step[wire] += (float)(in_step[wire] / variants);
+        crowding->in_phase[wire] += (float)(in_phase[wire] / variants);
+        crowding->at_worst[wire] = MAX(crowding->at_worst[wire], (float)in_phase[wire]);
+    }
+}
+
+static int number_kind(FcNumbering *numbering, GArray *kinds, const FcEdgeKind *kind) {
+    uint64_t words[(sizeof *kind + sizeof(uint64_t) - 1) / sizeof(uint64_t)] = {0};
+    memcpy(words, kind, sizeof *kind);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        hash = fc_hash(hash, words[i]);
+    }
+    const int number = fc_numbering_add(numbering, hash);
+    if (number == (int)kinds->len) {
+        g_array_append_vals(kinds, kind, 1);
+    }
+    return number;
+}
+
+/* Classifies the lane's edges among those routed, from `*next` on. */
+static void classify_step(Router *router, int lane_index, FcNumbering *numbering, guint *next) {
+    const FcSchedule *schedule = router->traffic->schedule;
+    const FcLane *lane = fc_schedule_lane(schedule, lane_index);
+    const double share = fc_lane_share(lane);
+    while (*next < router->routed->len) {
+        const Routed *routed = &g_array_index(router->routed, Routed, *next);
+        if (routed->edge < lane->first_edge ||
+            routed->edge >= lane->first_edge + lane->edge_count) {
+            return;
+        }
+        const FcEdge *edge = &g_array_index(schedule->edges, FcEdge, routed->edge);
+        const int variants = fc_copies_differ(schedule, lane, edge) ? lane->copies : 1;
+        FcEdgeKind kind = {.way = routed->way, .shares = edge->shares.count};
+        for (int copy = 0; copy < variants; copy++) {
+            add_crowding(router, (*next)++, share * kind.shares, variants, &kind.crowding);
+        }
+        router->traffic->edge_kind[routed->edge] =
+            number_kind(numbering, router->traffic->lanes[lane_index].kinds, &kind);
+    }
+}
+
+static void classify_phase(Router *router, int first, int end) {
+    const FcSchedule *schedule = router->traffic->schedule;
+    g_autofree int *cursors = g_new0(int, end - first);
+    g_autoptr(GPtrArray) numberings =
+        g_ptr_array_new_with_free_func((GDestroyNotify)fc_numbering_free);
+    int last_step = 0;
+    for (int l = first; l < end; l++) {
+        const FcLane *lane = fc_schedule_lane(schedule, l);
+        const FcLaneTraffic *traffic = &router->traffic->lanes[l];
+        const double strand = fc_lane_share(lane) / fc_strands(schedule->comm);
+        for (size_t i = 0; i < traffic->load_count; i++) {
+            add_to(&router->phase, traffic->loads[i].link,
+                   strand * (double)traffic->loads[i].weight);
+        }
+        g_ptr_array_add(numberings, fc_numbering_new());
+        last_step =
+            MAX(last_step, lane->shape == FC_LANE_RING ? 0 : fc_lane_steps(schedule, lane) - 1);
+    }
+    const int together = fc_schedule_lane(schedule, first)->shape == FC_LANE_RING ? 1 : end - first;
+    for (int group = first; group < end; group += together) {
+        for (int step = 0; step <= last_step; step++) {
+            for (int l = group; l < group + together; l++) {
+                route_step(router, fc_schedule_lane(schedule, l), step, &cursors[l - first]);
+            }
+            guint next = 0;
+            for (int l = group; l < group + together; l++) {
+                classify_step(router, l, numberings->pdata[l - first], &next);
+            }
+            empty(&router->step);
+            g_array_set_size(router->routed, 0);
+            g_array_set_size(router->links, 0);
+        }
+    }
+    empty(&router->phase);
+}
+
+static void classify_edges(Router *router) {
+    const FcSchedule *schedule = router->traffic->schedule;
+    g_autofree double *phase_load = g_new0(double, router->network->links->len);
+    g_autofree double *step_load = g_new0(double, router->network->links->len);
+    g_autoptr(GArray) phase_touched = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) step_touched = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GArray) routed = g_array_new(FALSE, FALSE, sizeof(Routed));
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(int));
+    router->phase = (Sums){phase_load, phase_touched};
+    router->step = (Sums){step_load, step_touched};
+    router->routed = routed;
+    router->links = links;
+    for (int first = 0; first < (int)schedule->lanes->len;) {
+        const int end = fc_schedule_phase_end(schedule, first);
+        classify_phase(router, first, end);
+        first = end;
+    }
+}
+
+FcTraffic *fc_traffic_new(FcNetwork *network, const FcCommunicator *comm, FcScheme scheme,
+                          GError **error) {
+    g_autoptr(FcTraffic) traffic = g_new0(FcTraffic, 1);
+    const FcSchedule *schedule = traffic->schedule = fc_algorithm_build(comm, scheme);
+    traffic->lanes = g_new0(FcLaneTraffic, schedule->lanes->len);
+    traffic->edge_kind = g_new0(int, schedule->edges->len + 1);
+    Router router = {.network = network, .traffic = traffic};
+    bool routed = true;
+    for (int l = 0; l < (int)schedule->lanes->len; l++) {
+        traffic->lanes[l].kinds = g_array_new(FALSE, FALSE, sizeof(FcEdgeKind));
+        routed =
+            routed && load_lane(&router, fc_schedule_lane(schedule, l), &traffic->lanes[l], error);
+    }
+    if (routed) {
+        classify_edges(&router);
+    }
+    fc_path_clear(&router.path);
+    fc_tally_clear(&router.tally);
+    return routed ? g_steal_pointer(&traffic) : NULL;
+}
+
+void fc_traffic_free(FcTraffic *traffic) {
+    for (guint l = 0; l < traffic->schedule->lanes->len; l++) {
+        g_free(traffic->lanes[l].loads);
+        g_array_unref(traffic->lanes[l].kinds);
+    }
+    fc_schedule_free(traffic->schedule);
+    g_free(traffic->lanes);
+    g_free(traffic->edge_kind);
+    g_free(traffic);
+}

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/collectives/network.h"
+#include "sim/plan.h"
+
+/* A schedule laid on the links. It depends on no size and no parameter, so it is worked out once
+ * for a whole sweep. */
+
+/* Seconds at wire rate that the busiest link of each sort needs for each byte of this edge, given
+ * what else crosses it. */
+typedef struct {
+    float in_step[FC_WIRE_COUNT];  /* with the edges of its step, or ring; the mean over copies */
+    float in_phase[FC_WIRE_COUNT]; /* with all edges of the phase; the mean over copies */
+    float at_worst[FC_WIRE_COUNT]; /* likewise, for the unluckiest copy */
+} FcCrowding;
+
+/* Edges that take the same time are of one kind. */
+typedef struct {
+    FcWay way;
+    int shares;
+    FcCrowding crowding;
+} FcEdgeKind;
+
+typedef struct {
+    FcLoad *loads; /* strands of shares on each link, over all copies; of a ring, in one step */
+    size_t load_count;
+    GArray *kinds; /* FcEdgeKind */
+} FcLaneTraffic;
+
+typedef struct {
+    FcSchedule *schedule;
+    FcLaneTraffic *lanes;
+    int *edge_kind; /* by edge of the schedule, into its lane's kinds */
+} FcTraffic;
+
+FcTraffic *fc_traffic_new(FcNetwork *network, const FcCommunicator *comm, FcScheme scheme,
+                          GError **error);
+void fc_traffic_free(FcTraffic *traffic);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcTraffic, fc_traffic_free)

@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(fabricast ${sources})
+fabricast_strict(fabricast)
+target_compile_definitions(fabricast PRIVATE FC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(fabricast PRIVATE fc_calibrate)
+set_target_properties(fabricast PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

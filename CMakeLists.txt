@@ -3,7 +3,7 @@ project(fabricast VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FABRICAST_WERROR "Treat warnings in the source as errors" OFF)
 option(FABRICAST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(BUILD_TESTING "Build the tests (needs cmocka)" ON)
+option(BUILD_TESTING "Build the tests where cmocka is found" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -40,7 +40,8 @@ add_subdirectory(calibrate)
 add_subdirectory(cli)
 add_subdirectory(bench)
 
-if(BUILD_TESTING)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(BUILD_TESTING AND CMOCKA_FOUND)
   enable_testing()
   add_subdirectory(tests)
 endif()

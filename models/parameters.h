@@ -74,8 +74,9 @@ typedef enum { FC_UNIT_TIME, FC_UNIT_RATE, FC_UNIT_BYTES, FC_UNIT_SHARE, FC_UNIT
 typedef struct {
     const char *name;
     FcUnit unit;
-    double value;  /* before any fit */
-    double spread; /* of the prior: one standard deviation of the natural logarithm */
+    double value;       /* before any fit */
+    double spread;      /* of the prior: one standard deviation of the natural logarithm */
+    double site_spread; /* likewise, between one site and the next */
     const char *meaning;
 } FcParameterInfo;
 
@@ -90,6 +91,9 @@ FcParameters fc_parameters_before_fit(void);
 /* The unit's name and size, as files and reports show it. */
 const char *fc_unit_name(FcUnit unit);
 double fc_unit_size(FcUnit unit);
+
+/* The nearest value that is physical. */
+double fc_parameter_clamp(FcParameterId id, double value);
 
 bool fc_parameter_find(const char *name, FcParameterId *id, GError **error);
 

@@ -3,6 +3,8 @@
 #include "base/units.h"
 
 #include <math.h>
+#include <stddef.h>
+#include <string.h>
 
 #define FIBRE_SECONDS_PER_METRE 5e-9
 
@@ -157,6 +159,11 @@ FcPacing fc_pacing(const FcCommunicator *comm, const FcChoice *choice,
         pace_hccl(parameters->value, &pacing);
     }
     return pacing;
+}
+
+bool fc_pacing_equal(const FcPacing *a, const FcPacing *b) {
+    const size_t start = offsetof(FcPacing, launch);
+    return memcmp((const char *)a + start, (const char *)b + start, sizeof *a - start) == 0;
 }
 
 FcWire fc_wire_of(FcLinkKind kind) {

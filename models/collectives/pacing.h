@@ -35,7 +35,7 @@ typedef enum { FC_WIRE_SCALE_UP, FC_WIRE_REDUCTION, FC_WIRE_FABRIC, FC_WIRE_COUN
 
 typedef struct {
     FcChoice choice;
-    double launch;
+    double launch;     /* from here on there are only doubles */
     double straggling; /* between the first channel's end and the last's */
     double floor;      /* no call is quicker */
     double wire_bytes; /* for each byte of payload */
@@ -47,6 +47,9 @@ typedef struct {
 
 FcPacing fc_pacing(const FcCommunicator *comm, const FcChoice *choice,
                    const FcParameters *parameters);
+
+/* Whether two pacings of one choice give the same time. */
+bool fc_pacing_equal(const FcPacing *a, const FcPacing *b);
 
 FcWire fc_wire_of(FcLinkKind kind);
 double fc_way_latency(const FcPacing *pacing, FcWay way);

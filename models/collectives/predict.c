@@ -11,6 +11,8 @@ enum { MOST_KEPT_EDGES = 1500000 };
 /* This many take up to half a second. */
 enum { MOST_LISTED_MESSAGES = 16384 };
 
+#define HELD_BACK 1.001
+
 typedef struct {
     const FcCommunicator *comm;
     FcScheme scheme;
@@ -30,6 +32,7 @@ typedef struct {
     int end_task; /* its last, which ends with the call */
     double channel_seconds;
     double transfer_seconds;
+    int switches;
     bool rough;
 } Lowered;
 
@@ -135,6 +138,17 @@ static void lower_phases(const FcLowering *lowering, const FcRunOptions *options
     }
 }
 
+static int most_switches(const FcTraffic *traffic) {
+    int most = 0;
+    for (guint lane = 0; lane < traffic->schedule->lanes->len; lane++) {
+        const GArray *kinds = traffic->lanes[lane].kinds;
+        for (guint k = 0; k < kinds->len; k++) {
+            most = MAX(most, g_array_index(kinds, FcEdgeKind, k).way.switches);
+        }
+    }
+    return most;
+}
+
 static void name_call(FcTimeline *timeline, const FcCall *call, const FcChoice *choice) {
     g_autofree char *size = fc_format_size(choice->bytes);
     g_autofree char *name = g_strdup_printf("%s, %s, %d ranks, %s", fc_op_name(call->op), size,
@@ -171,6 +185,7 @@ static bool lower_call(FcPredictor *predictor, const FcParameters *parameters,
         return false;
     }
     lower_phases(&lowering, options, lowered);
+    lowered->switches = most_switches(traffic);
 
     const int straggling = fc_plan_add_wait(plan, pacing->straggling);
     for (guint i = 0; i < ends->len; i++) {
@@ -184,6 +199,19 @@ static bool lower_call(FcPredictor *predictor, const FcParameters *parameters,
     fc_plan_after(plan, straggling);
     fc_plan_after(plan, host);
     return true;
+}
+
+/* The longest time for which links, and not its own pace, held back one of a call's flows. */
+static double held_back_seconds(const FcPlan *plan, const FcSpan *spans, const Lowered *lowered) {
+    double longest = 0;
+    for (int index = lowered->first_task; index < lowered->end_task; index++) {
+        const FcTask *task = fc_plan_task(plan, index);
+        const double seconds = spans[index].end - spans[index].start;
+        if (task->load_set >= 0 && seconds > HELD_BACK * task->amount / task->max_rate) {
+            longest = fmax(longest, seconds);
+        }
+    }
+    return longest;
 }
 
 static void find_limits(const FcNetwork *network, const FcPlan *plan, const Lowered *lowered,
@@ -226,7 +254,12 @@ bool fc_predict(FcPredictor *predictor, const FcParameters *parameters, const Fc
         predictions[i] = (FcPrediction){.choice = lowered[i].pacing.choice,
                                         .seconds = spans[lowered[i].end_task].end,
                                         .transfer_seconds = lowered[i].transfer_seconds,
+                                        .switches = lowered[i].switches,
                                         .rough = lowered[i].rough};
+        if (count > 1) {
+            predictions[i].transfer_seconds =
+                fmax(lowered[i].transfer_seconds, held_back_seconds(plan, spans, &lowered[i]));
+        }
     }
     if (!options->skip_links) {
         find_limits(&predictor->network, plan, lowered, count, predictions);

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "base/error.h"
+
+#include <jansson.h>
+
+/* What a command found, before it is written in any format. Rows are JSON objects. */
+
+typedef enum {
+    FC_CELL_TEXT,
+    FC_CELL_WHOLE,
+    FC_CELL_FIXED,   /* two decimals */
+    FC_CELL_DIGITS,  /* four significant digits */
+    FC_CELL_SIZE,    /* bytes, shown with a unit */
+    FC_CELL_PERCENT, /* a fraction */
+} FcCellStyle;
+
+/* A key that people see. JSON and CSV have every key of a row. */
+typedef struct {
+    const char *key;
+    const char *heading;
+    const char *unit; /* or "" */
+    FcCellStyle style;
+} FcColumn;
+
+typedef struct {
+    const char *key;   /* in JSON */
+    const char *title; /* NULL for the results */
+    GArray *columns;   /* FcColumn */
+    json_t *rows;
+} FcTable;
+
+typedef struct {
+    const char *command;
+    json_t *inputs;
+    GPtrArray *tables;  /* FcTable; the results come first */
+    GPtrArray *preface; /* lines above the tables */
+    GPtrArray *notes;   /* lines below them */
+    GPtrArray *warnings;
+    bool failed; /* a check failed or a fault was found */
+} FcReport;
+
+FcReport *fc_report_new(const char *command);
+void fc_report_free(FcReport *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcReport, fc_report_free)
+
+static inline FcTable *fc_report_results(const FcReport *report) {
+    return report->tables->pdata[0];
+}
+
+FcTable *fc_report_add_table(FcReport *report, const char *key, const char *title);
+
+/* Adds a line to `preface`, `notes` or `warnings`, unless it is there already. */
+void fc_lines_add(GPtrArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void fc_lines_add_all(GPtrArray *lines, const GPtrArray *more);
+
+/* `columns` ends with a NULL key. A column that is null in every row is not shown. */
+void fc_table_add_columns(FcTable *table, const FcColumn *columns);
+json_t *fc_table_add_row(FcTable *table);
+
+/* NULL text and numbers that are not finite become null. Numbers keep nine digits. */
+void fc_put_text(json_t *object, const char *key, const char *text);
+void fc_put_number(json_t *object, const char *key, double number);
+void fc_put_whole(json_t *object, const char *key, int64_t number);
+void fc_put_bool(json_t *object, const char *key, bool value);
+void fc_put_texts(json_t *object, const char *key, const char *const *texts);

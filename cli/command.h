@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/report.h"
+#include "cli/arguments.h"
+
+/* To add a command, write its file under commands/, declare it here and list it in main.c. */
+typedef struct {
+    const char *name;     /* one word, or two */
+    const char *operands; /* "FILE...", of which it needs at least one; or NULL for none */
+    const char *summary;
+    const char *example;        /* the words after its name */
+    const FcFlag *const *flags; /* ends with NULL; --format and -o are added */
+    const FcFlag *output;       /* its own -o, when that is not where the report goes; or NULL */
+    bool (*run)(const FcArguments *arguments, FcReport *report, GError **error);
+} FcCommand;
+
+extern const FcCommand FC_PREDICT_COMMAND;
+extern const FcCommand FC_VALIDATE_COMMAND;
+extern const FcCommand FC_PLATFORM_LIST_COMMAND;
+extern const FcCommand FC_PLATFORM_SHOW_COMMAND;

@@ -1,0 +1,174 @@
+#include "cli/command.h"
+#include "cli/explain.h"
+#include "cli/jobs.h"
+#include "cli/sizes.h"
+#include "models/collectives/bottleneck.h"
+
+static const FcFlag RESOLUTION = {
+    "resolution", 0, "HOW", "stream (default), or chunk: every piece is a flow; for small jobs",
+    false};
+static const FcFlag NO_FOLD = {"no-fold", 0, NULL,
+                               "give SimGrid every link; slower, and the same result", false};
+static const FcFlag EXPLAIN = {
+    "explain", 0, NULL, "show the candidates, latency against transfer, and the busiest links",
+    false};
+static const FcFlag TRACE = {"trace", 0, "FILE", "write a timeline that ui.perfetto.dev opens",
+                             false};
+
+static const char *const RESOLUTION_NAMES[] = {"stream", "chunk", NULL};
+
+static const FcColumn JOB_COLUMNS[] = {
+    {"job", "job", "", FC_CELL_WHOLE},
+    {"op", "op", "", FC_CELL_TEXT},
+    {"ranks", "ranks", "", FC_CELL_WHOLE},
+    {0},
+};
+static const FcColumn TIME_COLUMNS[] = {
+    {"bytes", "size", "", FC_CELL_SIZE},
+    {"time_us", "time", "us", FC_CELL_FIXED},
+    {"low_us", "low", "us", FC_CELL_DIGITS},
+    {"high_us", "high", "us", FC_CELL_DIGITS},
+    {"alone_us", "alone", "us", FC_CELL_FIXED},
+    {"latency_us", "latency", "us", FC_CELL_FIXED},
+    {"transfer_us", "transfer", "us", FC_CELL_FIXED},
+    {"algbw_gbs", "algbw", "GB/s", FC_CELL_FIXED},
+    {"busbw_gbs", "busbw", "GB/s", FC_CELL_FIXED},
+    {"algo", "algo", "", FC_CELL_TEXT},
+    {"proto", "proto", "", FC_CELL_TEXT},
+    {"channels", "channels", "", FC_CELL_WHOLE},
+    {"bottleneck", "bottleneck", "", FC_CELL_TEXT},
+    {"basis", "basis", "", FC_CELL_TEXT},
+    {0},
+};
+
+typedef struct {
+    const FcSetting *setting;
+    FcPredictor *predictor;
+    FcRunOptions options;
+    const FcExplanation *explanation; /* or NULL */
+    FcReport *report;
+} Sweep;
+
+static void put_times(const FcCall *call, const FcPrediction *prediction, json_t *row) {
+    const FcChoice *choice = &prediction->choice;
+    const double algbw =
+        call->op == FC_OP_BARRIER ? 0 : (double)call->bytes / prediction->seconds / FC_GBS;
+    g_autofree char *bottleneck = fc_bottleneck_name(call->comm->platform, prediction);
+    fc_put_text(row, "op", fc_op_name(call->op));
+    fc_put_whole(row, "ranks", call->comm->ranks);
+    fc_put_whole(row, "bytes", call->bytes);
+    fc_put_number(row, "time_us", prediction->seconds / FC_US);
+    fc_put_number(row, "algbw_gbs", algbw);
+    fc_put_number(row, "busbw_gbs", algbw * fc_op_bus_factor(call->op, call->comm->ranks));
+    fc_put_text(row, "algo", fc_algo_name(choice->scheme.algo));
+    fc_put_text(row, "proto", choice->proto != FC_PROTO_AUTO ? fc_proto_name(choice->proto) : NULL);
+    fc_put_text(row, "bottleneck", bottleneck);
+    fc_put_whole(row, "channels", choice->scheme.channels);
+    fc_put_number(row, "chunk_bytes", choice->piece_bytes);
+}
+
+static bool add_row(const Sweep *sweep, const FcRun *run, int job, GError **error) {
+    const FcPrediction *prediction = &run->predictions[job];
+    json_t *row = fc_table_add_row(fc_report_results(sweep->report));
+    put_times(&run->calls[job], prediction, row);
+    if (sweep->explanation != NULL) {
+        fc_put_number(row, "latency_us",
+                      (prediction->seconds - prediction->transfer_seconds) / FC_US);
+        fc_put_number(row, "transfer_us", prediction->transfer_seconds / FC_US);
+    }
+    if (run->count > 1) {
+        const FcRunOptions untraced = {.resolution = sweep->options.resolution, .skip_links = true};
+        FcPrediction alone;
+        if (!fc_predict(run->predictor, sweep->setting->parameters, &untraced, &run->calls[job], 1,
+                        &alone, error)) {
+            return false;
+        }
+        fc_put_whole(row, "job", job);
+        fc_put_number(row, "alone_us", alone.seconds / FC_US);
+    }
+    return fc_put_trust(sweep->setting, run, job, row, sweep->report, error);
+}
+
+static bool predict_size(const Sweep *sweep, const GArray *jobs, int64_t bytes, GError **error) {
+    const int count = (int)jobs->len;
+    g_autofree FcCall *calls = g_memdup2(jobs->data, jobs->len * sizeof(FcCall));
+    g_autofree FcPrediction *predictions = g_new0(FcPrediction, count);
+    for (int i = 0; i < count; i++) {
+        calls[i].bytes = calls[i].bytes > 0 ? calls[i].bytes : bytes;
+    }
+    const FcRun run = {sweep->predictor, calls, predictions, count};
+    bool done = fc_predict(sweep->predictor, sweep->setting->parameters, &sweep->options, calls,
+                           count, predictions, error);
+    for (int i = 0; i < count && done; i++) {
+        done = add_row(sweep, &run, i, error);
+    }
+    return done && (sweep->explanation == NULL ||
+                    fc_explain(sweep->explanation, sweep->setting->parameters, &run, error));
+}
+
+static void introduce(const FcSetting *setting, const GArray *jobs, FcReport *report) {
+    const FcPlatform *platform = setting->platform;
+    const FcCall *call = &g_array_index(jobs, FcCall, 0);
+    fc_lines_add(report->preface, "%s on %s: %d ranks, %d x %d %s, %s %d.%d", fc_op_name(call->op),
+                 platform->name, call->comm->ranks, call->comm->placement.node_count,
+                 call->comm->placement.per_node, platform->model,
+                 FC_LIBRARY_NAMES[platform->library], platform->library_version / 100,
+                 platform->library_version % 100);
+    if (jobs->len > 1) {
+        fc_table_add_columns(fc_report_results(report), JOB_COLUMNS);
+    }
+    fc_table_add_columns(fc_report_results(report), TIME_COLUMNS);
+    fc_note_parameters(setting, report);
+}
+
+static bool predict(const FcArguments *arguments, FcReport *report, GError **error) {
+    int resolution = FC_STREAM;
+    g_autoptr(FcSetting) setting = fc_setting_load(arguments, report, error);
+    g_autoptr(GArray) jobs =
+        setting != NULL ? fc_read_jobs(arguments, setting, report, error) : NULL;
+    g_autoptr(GArray) sizes = jobs != NULL ? fc_read_sizes(arguments, error) : NULL;
+    if (sizes == NULL ||
+        !fc_flag_choice(arguments, &RESOLUTION, RESOLUTION_NAMES, &resolution, error)) {
+        return false;
+    }
+    if (g_array_index(jobs, FcCall, 0).op == FC_OP_BARRIER && jobs->len == 1) {
+        if (fc_sizes_given(arguments)) {
+            fc_lines_add(report->warnings,
+                         "a barrier carries no data, so its time does not depend on the size");
+        } else {
+            g_array_set_size(sizes, 1);
+            g_array_index(sizes, int64_t, 0) = 0;
+        }
+    }
+    fc_put_text(report->inputs, "resolution", RESOLUTION_NAMES[resolution]);
+    fc_put_bool(report->inputs, "fold", !fc_flag_given(arguments, &NO_FOLD));
+    introduce(setting, jobs, report);
+
+    const char *trace = fc_flag_text(arguments, &TRACE);
+    g_autoptr(FcTimeline) timeline = trace != NULL ? fc_timeline_new() : NULL;
+    g_autoptr(FcPredictor) predictor = fc_predictor_new(setting->platform);
+    const bool explains = fc_flag_given(arguments, &EXPLAIN);
+    const FcExplanation explanation = explains ? fc_explanation_begin(report) : (FcExplanation){0};
+    const Sweep sweep = {setting,
+                         predictor,
+                         {.resolution = (FcResolution)resolution,
+                          .no_fold = fc_flag_given(arguments, &NO_FOLD),
+                          .timeline = timeline},
+                         explains ? &explanation : NULL,
+                         report};
+    for (guint i = 0; i < sizes->len; i++) {
+        if (!predict_size(&sweep, jobs, g_array_index(sizes, int64_t, i), error)) {
+            return false;
+        }
+    }
+    return trace == NULL || fc_timeline_write(timeline, trace, error);
+}
+
+const FcCommand FC_PREDICT_COMMAND = {
+    .name = "predict",
+    .summary = "how long a collective takes, which algorithm runs and what limits it",
+    .example = "-p h200-fattree-1024 --op all_reduce",
+    .flags = (const FcFlag *const[]){FC_SETTING_FLAGS, FC_SIZE_FLAGS, FC_JOB_FLAGS, &FC_FLAG_WITH,
+                                     &RESOLUTION, &NO_FOLD, &EXPLAIN, &TRACE, NULL},
+    .run = predict,
+};

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cli/setting.h"
+#include "models/collectives/choice.h"
+
+/* The flags that say which collective runs, where, and with which settings of the library. */
+
+extern const FcFlag FC_FLAG_OP;
+extern const FcFlag FC_FLAG_NODES;
+extern const FcFlag FC_FLAG_PER_NODE;
+extern const FcFlag FC_FLAG_FIRST_GPU;
+extern const FcFlag FC_FLAG_PLACEMENT;
+extern const FcFlag FC_FLAG_ALGO;
+extern const FcFlag FC_FLAG_PROTO;
+extern const FcFlag FC_FLAG_CHANNELS;
+extern const FcFlag FC_FLAG_THREADS;
+extern const FcFlag FC_FLAG_BUFFER_SIZE;
+extern const FcFlag FC_FLAG_QUEUE_PAIRS;
+extern const FcFlag FC_FLAG_NO_PXN;
+extern const FcFlag FC_FLAG_NO_NVLS;
+extern const FcFlag FC_FLAG_WITH;
+
+#define FC_JOB_FLAGS                                                                               \
+    &FC_FLAG_OP, &FC_FLAG_NODES, &FC_FLAG_PER_NODE, &FC_FLAG_FIRST_GPU, &FC_FLAG_PLACEMENT,        \
+        &FC_FLAG_ALGO, &FC_FLAG_PROTO, &FC_FLAG_CHANNELS, &FC_FLAG_THREADS, &FC_FLAG_BUFFER_SIZE,  \
+        &FC_FLAG_QUEUE_PAIRS, &FC_FLAG_NO_PXN, &FC_FLAG_NO_NVLS
+
+/* FcCall: the command's own, then one for each --with. The array owns their communicators. `bytes`
+ * is 0 where the size is left to the sweep. */
+GArray *fc_read_jobs(const FcArguments *arguments, const FcSetting *setting, FcReport *report,
+                     GError **error);

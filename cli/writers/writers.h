@@ -1,0 +1,10 @@
+#pragma once
+
+#include "base/report.h"
+
+typedef enum { FC_FORMAT_TABLE, FC_FORMAT_CSV, FC_FORMAT_JSON, FC_FORMAT_HTML } FcFormat;
+
+void fc_write_table(const FcReport *report, GString *out);
+void fc_write_csv(const FcReport *report, GString *out);
+void fc_write_json(const FcReport *report, GString *out);
+void fc_write_html(const FcReport *report, GString *out);

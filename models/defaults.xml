@@ -1,0 +1,1 @@
+<calibration format="1"/>

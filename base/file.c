@@ -121,3 +121,10 @@ bool fc_file_write(const char *path, const GString *text, GError **error) {
     }
     return true;
 }
+
+bool fc_same_file(const char *a, const char *b) {
+    GStatBuf first;
+    GStatBuf second;
+    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}

@@ -9,3 +9,6 @@ char *fc_file_read_text(const char *path, GError **error);
 
 /* Replaces `path` whole or leaves it as it was. Devices and pipes are written in place. */
 bool fc_file_write(const char *path, const GString *text, GError **error);
+
+/* Whether both exist and are one file, by whatever names. */
+bool fc_same_file(const char *a, const char *b);

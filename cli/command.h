@@ -16,5 +16,6 @@ typedef struct {
 
 extern const FcCommand FC_PREDICT_COMMAND;
 extern const FcCommand FC_VALIDATE_COMMAND;
+extern const FcCommand FC_CALIBRATE_COMMAND;
 extern const FcCommand FC_PLATFORM_LIST_COMMAND;
 extern const FcCommand FC_PLATFORM_SHOW_COMMAND;

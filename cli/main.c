@@ -11,11 +11,8 @@
 typedef enum { EXIT_DONE, EXIT_FOUND_FAULT, EXIT_BAD_INPUT, EXIT_SYSTEM_FAILED } ExitStatus;
 
 static const FcCommand *const COMMANDS[] = {
-    &FC_PREDICT_COMMAND,
-    &FC_VALIDATE_COMMAND,
-    &FC_PLATFORM_LIST_COMMAND,
-    &FC_PLATFORM_SHOW_COMMAND,
-    NULL,
+    &FC_PREDICT_COMMAND,       &FC_VALIDATE_COMMAND,      &FC_CALIBRATE_COMMAND,
+    &FC_PLATFORM_LIST_COMMAND, &FC_PLATFORM_SHOW_COMMAND, NULL,
 };
 
 static const char *const FORMAT_NAMES[] = {"table", "csv", "json", "html", NULL};

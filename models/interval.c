@@ -1,6 +1,7 @@
 #include "models/interval.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Wide enough to dwarf the engine's rounding, and to see a limit that is about to take over. */
 #define LOG_STEP 0.01
@@ -12,40 +13,44 @@
 
 static const FcRunOptions QUICKLY = {.skip_links = true};
 
-static bool paces_differ(const FcCall *calls, int count, const FcParameters *a,
-                         const FcParameters *b, const FcChoice *choices) {
-    for (int i = 0; i < count; i++) {
-        const FcPacing first = fc_pacing(calls[i].comm, &choices[i], a);
-        const FcPacing second = fc_pacing(calls[i].comm, &choices[i], b);
-        if (!fc_pacing_equal(&first, &second)) {
-            return true;
+static FcParameters lowered(const FcParameters *parameters, FcParameterId id) {
+    FcParameters moved = *parameters;
+    moved.value[id] *= exp(-LOG_STEP);
+    return moved;
+}
+
+bool fc_find_dependence(const FcParameters *parameters, const FcCall *calls, int count,
+                        bool depends[FC_PARAMETER_COUNT], GError **error) {
+    memset(depends, 0, FC_PARAMETER_COUNT * sizeof *depends);
+    for (const FcCall *call = calls; call < calls + count; call++) {
+        FcChoice choice;
+        if (!fc_choose(call, &choice, error)) {
+            return false;
+        }
+        const FcPacing pacing = fc_pacing(call->comm, &choice, parameters);
+        for (FcParameterId id = 0; id < FC_PARAMETER_COUNT; id++) {
+            const FcParameters moved = lowered(parameters, id);
+            const FcPacing other = fc_pacing(call->comm, &choice, &moved);
+            depends[id] |= !fc_pacing_equal(call->comm, pacing, other);
         }
     }
-    return false;
+    return true;
 }
 
 bool fc_time_slopes(FcPredictor *predictor, const FcParameters *parameters, const FcCall *calls,
-                    int count, double seconds, const bool *wanted,
-                    double slopes[FC_PARAMETER_COUNT], GError **error) {
-    g_autofree FcChoice *choices = g_new0(FcChoice, count);
+                    int count, double seconds, double slopes[FC_PARAMETER_COUNT], GError **error) {
     g_autofree FcPrediction *predictions = g_new0(FcPrediction, count);
-    for (int i = 0; i < count; i++) {
-        if (!fc_choose(&calls[i], &choices[i], error)) {
-            return false;
-        }
+    bool depends[FC_PARAMETER_COUNT];
+    if (!fc_find_dependence(parameters, calls, count, depends, error)) {
+        return false;
     }
     for (FcParameterId id = 0; id < FC_PARAMETER_COUNT; id++) {
-        FcParameters moved = *parameters;
-        moved.value[id] *= exp(-LOG_STEP);
-        slopes[id] = 0;
-        if ((wanted != NULL && !wanted[id]) ||
-            !paces_differ(calls, count, parameters, &moved, choices)) {
-            continue;
-        }
-        if (!fc_predict(predictor, &moved, &QUICKLY, calls, count, predictions, error)) {
+        const FcParameters moved = lowered(parameters, id);
+        if (depends[id] &&
+            !fc_predict(predictor, &moved, &QUICKLY, calls, count, predictions, error)) {
             return false;
         }
-        slopes[id] = log(seconds / predictions[0].seconds) / LOG_STEP;
+        slopes[id] = depends[id] ? log(seconds / predictions[0].seconds) / LOG_STEP : 0;
     }
     return true;
 }
@@ -76,7 +81,7 @@ bool fc_predict_interval(FcPredictor *predictor, const FcCalibration *calibratio
     if (!fc_predict(predictor, &calibration->parameters, &QUICKLY, calls, count, predictions,
                     error) ||
         !fc_time_slopes(predictor, &calibration->parameters, calls, count, predictions[0].seconds,
-                        NULL, slopes, error)) {
+                        slopes, error)) {
         return false;
     }
     *factor = fc_interval_factor(calibration, slopes, (int64_t)predictions[0].choice.bytes,

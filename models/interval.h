@@ -4,11 +4,14 @@
 
 /* How far a time can be trusted. */
 
+/* Marks the parameters that can bear on the times of calls, without running them. */
+bool fc_find_dependence(const FcParameters *parameters, const FcCall *calls, int count,
+                        bool depends[FC_PARAMETER_COUNT], GError **error);
+
 /* Sets `slopes[id]` to d ln(time) / d ln(parameter) for the first of calls that run together.
- * `seconds` is its time as streams. Only parameters marked in `wanted` are tried; NULL is all. */
+ * `seconds` is its time as streams. */
 bool fc_time_slopes(FcPredictor *predictor, const FcParameters *parameters, const FcCall *calls,
-                    int count, double seconds, const bool *wanted,
-                    double slopes[FC_PARAMETER_COUNT], GError **error);
+                    int count, double seconds, double slopes[FC_PARAMETER_COUNT], GError **error);
 
 /* The 90% interval of a time runs from time / factor to time x factor. `doublings` is FcBasis's. */
 double fc_interval_factor(const FcCalibration *calibration, const double slopes[FC_PARAMETER_COUNT],

@@ -161,9 +161,31 @@ FcPacing fc_pacing(const FcCommunicator *comm, const FcChoice *choice,
     return pacing;
 }
 
-bool fc_pacing_equal(const FcPacing *a, const FcPacing *b) {
+static void drop_unused(const FcCommunicator *comm, FcPacing *pacing) {
+    const FcAlgo algo = pacing->choice.scheme.algo;
+    const bool spread = comm->islands > 1;
+    const bool island_sums = algo == FC_ALGO_NVLS || algo == FC_ALGO_NVLS_TREE;
+    const bool fabric_sums = spread && (algo == FC_ALGO_NVLS || algo == FC_ALGO_COLLNET_DIRECT ||
+                                        algo == FC_ALGO_COLLNET_CHAIN);
+    const bool used[FC_VIA_COUNT] = {[FC_VIA_SCALE_UP] = !island_sums && comm->largest_island > 1,
+                                     [FC_VIA_ISLAND_SWITCH] = island_sums,
+                                     [FC_VIA_FABRIC] = spread && !fabric_sums,
+                                     [FC_VIA_SHARP_LEAF] = fabric_sums,
+                                     [FC_VIA_SHARP_ABOVE] = fabric_sums};
+    for (FcVia via = 0; via < FC_VIA_COUNT; via++) {
+        pacing->hop[via] = used[via] ? pacing->hop[via] : (FcHopCost){0};
+    }
+    pacing->switch_latency *= spread && comm->platform->torus == NULL;
+    pacing->forward_latency *= spread && comm->platform->torus != NULL;
+    pacing->efficiency[FC_WIRE_REDUCTION] = island_sums ? pacing->efficiency[FC_WIRE_REDUCTION] : 1;
+    pacing->efficiency[FC_WIRE_FABRIC] = spread ? pacing->efficiency[FC_WIRE_FABRIC] : 1;
+}
+
+bool fc_pacing_equal(const FcCommunicator *comm, FcPacing a, FcPacing b) {
     const size_t start = offsetof(FcPacing, launch);
-    return memcmp((const char *)a + start, (const char *)b + start, sizeof *a - start) == 0;
+    drop_unused(comm, &a);
+    drop_unused(comm, &b);
+    return memcmp((const char *)&a + start, (const char *)&b + start, sizeof a - start) == 0;
 }
 
 FcWire fc_wire_of(FcLinkKind kind) {

@@ -48,8 +48,8 @@ typedef struct {
 FcPacing fc_pacing(const FcCommunicator *comm, const FcChoice *choice,
                    const FcParameters *parameters);
 
-/* Whether two pacings of one choice give the same time. */
-bool fc_pacing_equal(const FcPacing *a, const FcPacing *b);
+/* Whether two pacings of one choice agree in all that the job can use. */
+bool fc_pacing_equal(const FcCommunicator *comm, FcPacing a, FcPacing b);
 
 FcWire fc_wire_of(FcLinkKind kind);
 double fc_way_latency(const FcPacing *pacing, FcWay way);

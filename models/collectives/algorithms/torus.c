@@ -66,23 +66,35 @@ typedef struct {
     int nic;
 } Slot;
 
-static int slot_count(const FcCommunicator *comm) {
-    return fc_ceil_div(comm->platform->nics_per_node, comm->placement.per_node) *
-           comm->placement.per_node;
+/* The least used NIC, and of those the first from `home` on. */
+static int idlest_nic(const int *uses, int nics, int home) {
+    int idlest = home;
+    for (int i = 1; i < nics; i++) {
+        idlest = uses[(home + i) % nics] < uses[idlest] ? (home + i) % nics : idlest;
+    }
+    return idlest;
 }
 
-static Slot make_slot(const FcCommunicator *comm, FcScheme scheme, int index) {
+/* Of Slot. A job on part of each node borrows the NICs of the other GPUs. */
+static GArray *deal_slots(const FcCommunicator *comm, FcScheme scheme) {
     const int per_node = comm->placement.per_node;
-    const FcLane lane = {.channel = index,
-                         .copies = scheme.channels,
-                         .part = fc_part(index / per_node, 1, slot_count(comm) / per_node),
-                         .axes = FC_AXIS_LOCAL,
-                         .divisor = per_node};
-    const int gpu = comm->placement.first_gpu + index % per_node;
-    const int spacing = per_node == comm->platform->gpus_per_node ? 1 : per_node;
-    return (Slot){lane, index % per_node,
-                  (fc_home_nic(comm->platform, gpu) + index / per_node * spacing) %
-                      comm->platform->nics_per_node};
+    const int nics = comm->platform->nics_per_node;
+    const int rounds = fc_ceil_div(nics, per_node);
+    g_autofree int *uses = g_new0(int, nics);
+    GArray *slots = g_array_new(FALSE, FALSE, sizeof(Slot));
+    for (int index = 0; index < rounds * per_node; index++) {
+        const FcLane lane = {.channel = index,
+                             .copies = scheme.channels,
+                             .part = fc_part(index / per_node, 1, rounds),
+                             .axes = FC_AXIS_LOCAL,
+                             .divisor = per_node};
+        const int home = fc_home_nic(comm->platform, comm->placement.first_gpu + index % per_node);
+        const bool at_home = index < per_node && per_node == comm->platform->gpus_per_node;
+        const Slot slot = {lane, index % per_node, at_home ? home : idlest_nic(uses, nics, home)};
+        uses[slot.nic]++;
+        g_array_append_val(slots, slot);
+    }
+    return slots;
 }
 
 static void add_meshes(FcSchedule *schedule, FcScheme scheme) {
@@ -136,8 +148,9 @@ void fc_build_torus_dims(FcSchedule *schedule, FcScheme scheme) {
     const int axes = comm->platform->torus->axes;
     g_auto(Box) box = find_box(comm);
     add_meshes(schedule, scheme);
-    for (int index = 0; index < slot_count(comm); index++) {
-        Slot slot = make_slot(comm, scheme, index);
+    g_autoptr(GArray) slots = deal_slots(comm, scheme);
+    for (guint index = 0; index < slots->len; index++) {
+        Slot slot = g_array_index(slots, Slot, index);
         for (int turn = 0, nth = 0; turn < axes; turn++) {
             const int axis = (slot.nic / 2 + turn) % axes;
             slot.lane.axes |= (unsigned)FC_AXIS_X << axis;
@@ -179,6 +192,34 @@ static void order_snake(const FcCommunicator *comm, int first_axis, int *order) 
     }
 }
 
+/* A cycle turns corners, so it has a cable to itself only where every direction has one. The slots
+ * of NICs left over divide their data among all cycles, or else one would carry double. */
+static void add_cycle_rings(FcSchedule *schedule, const Box *box, Slot slot, FcOp op,
+                            const int *cycles) {
+    const FcCommunicator *comm = schedule->comm;
+    const int axes = comm->platform->torus->axes;
+    const int nics = comm->platform->nics_per_node;
+    const int count = comm->placement.node_count;
+    const int rings = slot.nic < nics - nics % (2 * axes) ? 1 : axes;
+    const double width = (slot.lane.part.high - slot.lane.part.low) / rings;
+    g_autofree int *ranks = g_new0(int, count);
+    for (int ring = 0; ring < rings; ring++) {
+        const int *cycle = cycles + (slot.nic / 2 + ring) % axes * count;
+        for (int at = 0; at < count; at++) {
+            ranks[at] =
+                box->first_rank[cycle[slot.nic % 2 == 0 ? at : count - 1 - at]] + slot.local;
+        }
+        FcLane lane = slot.lane;
+        lane.phase = FIRST_AXIS;
+        lane.channel = slot.lane.channel * axes + ring;
+        lane.part.low += ring * width;
+        lane.part.high = lane.part.low + width;
+        lane.axes = FC_AXES_ALL;
+        lane.divisor = comm->ranks;
+        fc_add_ring(schedule, lane, (FcGroup){ranks, count}, op, slot.nic);
+    }
+}
+
 void fc_build_torus_ring(FcSchedule *schedule, FcScheme scheme) {
     const FcCommunicator *comm = schedule->comm;
     const FcTorus *torus = comm->platform->torus;
@@ -193,16 +234,8 @@ void fc_build_torus_ring(FcSchedule *schedule, FcScheme scheme) {
         }
     }
     add_meshes(schedule, scheme);
-    g_autofree int *ranks = g_new0(int, count);
-    for (int index = 0; index < slot_count(comm); index++) {
-        Slot slot = make_slot(comm, scheme, index);
-        const int *cycle = cycles + slot.nic / 2 % torus->axes * count;
-        for (int at = 0; at < count; at++) {
-            ranks[at] = box.first_rank[cycle[slot.nic % 2 == 0 ? at : count - 1 - at]] + slot.local;
-        }
-        slot.lane.phase = FIRST_AXIS;
-        slot.lane.axes = FC_AXES_ALL;
-        slot.lane.divisor = comm->ranks;
-        fc_add_ring(schedule, slot.lane, (FcGroup){ranks, count}, scheme.op, slot.nic);
+    g_autoptr(GArray) slots = deal_slots(comm, scheme);
+    for (guint index = 0; index < slots->len; index++) {
+        add_cycle_rings(schedule, &box, g_array_index(slots, Slot, index), scheme.op, cycles);
     }
 }

@@ -3,5 +3,6 @@
 #include "platforms/torus.h"
 
 /* One cycle through all `nodes` of a torus for each of its axes, no two sharing a cable:
- * cycle c is result[c x nodes] onwards. NULL if none were found. The caller frees it. */
+ * cycle c is result[c x nodes] onwards. NULL if none were found, as is usual with an axis of 2.
+ * The caller frees it. */
 int *fc_torus_disjoint_cycles(const FcTorus *torus, int nodes);

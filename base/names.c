@@ -35,27 +35,33 @@ int fc_name_find(const char *name, const char *const *names) {
     return -1;
 }
 
-/* Levenshtein's distance. */
+/* Levenshtein's distance, with two letters swapped counting as one slip. */
 static size_t edit_distance(const char *a, const char *b) {
-    const size_t length = strlen(b);
-    g_autofree size_t *row = g_new0(size_t, length + 1);
-    for (size_t j = 0; j <= length; j++) {
-        row[j] = j;
-    }
-    for (size_t i = 0; a[i] != '\0'; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < length; j++) {
-            const size_t replace = diagonal + (a[i] != b[j]);
-            diagonal = row[j + 1];
-            row[j + 1] = MIN(replace, MIN(row[j], diagonal) + 1);
+    const size_t width = strlen(b) + 1;
+    g_autofree size_t *rows = g_new0(size_t, 3 * width);
+    size_t distance = 0;
+    for (size_t i = 0; i == 0 || a[i - 1] != '\0'; i++) {
+        size_t *row = rows + i % 3 * width;
+        const size_t *last = rows + (i + 2) % 3 * width;
+        const size_t *before_last = rows + (i + 1) % 3 * width;
+        for (size_t j = 0; j < width; j++) {
+            distance = i + j;
+            if (i > 0 && j > 0) {
+                distance = MIN(last[j - 1] + (a[i - 1] != b[j - 1]), MIN(last[j], row[j - 1]) + 1);
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                distance = MIN(distance, before_last[j - 2] + 1);
+            }
+            row[j] = distance;
         }
     }
-    return row[length];
+    return distance;
 }
 
+/* Beyond one slip in three letters, the list of names helps more than a guess. */
 static const char *nearest_name(const char *name, const char *const *names) {
     g_autofree char *plain = plain_form(name);
-    size_t best_distance = 2 + strlen(plain) / 4 + (strlen(plain) > 3);
+    size_t best_distance = 1 + MAX(1, strlen(plain) / 3);
     const char *best = NULL;
     for (size_t i = 0; names[i] != NULL; i++) {
         g_autofree char *candidate = plain_form(names[i]);

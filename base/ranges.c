@@ -4,11 +4,13 @@
 
 #include <string.h>
 
+#define SPACES " \t\r\n"
+
 static bool take_number(const char **cursor, const char *stem, int *number) {
-    *cursor += strspn(*cursor, " ");
+    *cursor += strspn(*cursor, SPACES);
     const bool taken =
         fc_name_take_numbered(cursor, stem, number) || fc_name_take_numbered(cursor, "", number);
-    *cursor += strspn(*cursor, " ");
+    *cursor += strspn(*cursor, SPACES);
     return taken;
 }
 
@@ -26,12 +28,25 @@ static bool parse_range(const char *text, const char *stem, int *first, int *las
     return *text == '\0' && *first <= *last;
 }
 
+/* A bracket between digits leaves a gap, to be refused: node1[0,5] is not node10 and node5. */
+static char *without_brackets(const char *text) {
+    GString *bare = g_string_new(*text != '\0' ? "" : " ");
+    for (const char *c = text; *c != '\0'; c++) {
+        const bool splits_a_number =
+            bare->len > 0 && g_ascii_isdigit(bare->str[bare->len - 1]) && g_ascii_isdigit(c[1]);
+        if (*c != '[' && *c != ']') {
+            g_string_append_c(bare, *c);
+        } else if (splits_a_number || bare->len == 0) {
+            g_string_append_c(bare, ' ');
+        }
+    }
+    return g_string_free(bare, FALSE);
+}
+
 bool fc_parse_ranges(const char *text, const char *stem, int count, GArray *numbers,
                      GError **error) {
-    g_autoptr(GString) bare = g_string_new(text);
-    g_string_replace(bare, "[", "", 0);
-    g_string_replace(bare, "]", "", 0);
-    g_auto(GStrv) ranges = g_strsplit(bare->len > 0 ? bare->str : " ", ",", -1);
+    g_autofree char *bare = without_brackets(text);
+    g_auto(GStrv) ranges = g_strsplit(bare, ",", -1);
     g_autofree bool *seen = g_new0(bool, count + 1);
     for (char **range = ranges; *range != NULL; range++) {
         int first = 0;

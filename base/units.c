@@ -115,8 +115,12 @@ bool fc_parse_quantity(const char *text, FcQuantity quantity, double *value, GEr
     if (factor == 0 && *unit == '\0') {
         return fc_fail(error, "'%s' has no unit; write a %s like %s", text, noun, examples);
     }
-    if (factor == 0 || !isfinite(number * factor)) {
-        return fc_fail(error, "'%s' has no unit of a %s; write it like %s", text, noun, examples);
+    if (factor == 0) {
+        return fc_fail(error, "'%s' %s a %s; write it like %s", text,
+                       quantity == FC_NUMBER ? "is not" : "has no unit of", noun, examples);
+    }
+    if (!isfinite(number * factor)) {
+        return fc_fail(error, "'%s' is too large; write a %s like %s", text, noun, examples);
     }
     if (ambiguous) {
         return fc_fail(error, "'%s' is ambiguous: bits or bytes? Write it like %s", text, examples);
@@ -179,5 +183,8 @@ double fc_round_digits(double value, int digits) {
     }
     const int shift = digits - 1 - (int)floor(log10(fabs(value)));
     const double scale = pow(10, abs(shift));
+    if (!isfinite(scale)) {
+        return value;
+    }
     return shift >= 0 ? round(value * scale) / scale : round(value / scale) * scale;
 }

@@ -44,11 +44,12 @@ static void keep_first_complaint(void *data, LibxmlError report) {
 }
 
 static xmlDoc *parse(const char *text, const char *origin, GError **error) {
-    /* Pasted files often have blank lines before the declaration, which XML forbids. Moving the
-     * declaration's length of text past them keeps the line numbers. */
+    /* Pasted files often have blank lines before the declaration, which XML forbids. The text is
+     * UTF-8 by now, so the declaration is blanked, keeping the line numbers. */
     g_autofree char *copy = g_strdup(text);
-    char *start = copy + strspn(copy, " \t\n");
-    const char *end = g_str_has_prefix(start, "<?xml ") ? strstr(start, "?>") : NULL;
+    char *start = copy + strspn(copy, " \t\r\n");
+    const bool declared = g_str_has_prefix(start, "<?xml") && g_ascii_isspace(start[5]);
+    const char *end = declared ? strstr(start, "?>") : NULL;
     for (char *c = start; end != NULL && c < end + 2; c++) {
         *c = *c == '\n' ? '\n' : ' ';
     }
@@ -69,6 +70,26 @@ static xmlDoc *parse(const char *text, const char *origin, GError **error) {
     return document;
 }
 
+/* Names are read as loosely as values are, and go back in the schema's spelling. */
+static void respell_names(const FcXml *xml, xmlNode *element, const GPtrArray *elements) {
+    const int found = fc_name_find(name_of(element), as_names(elements));
+    if (found < 0) {
+        return;
+    }
+    xmlNodeSetName(element, elements->pdata[found]);
+    g_autoptr(GPtrArray) known = fc_schema_attributes(xml->schema, name_of(element));
+    for (xmlAttr *given = element->properties; given != NULL; given = given->next) {
+        const int index = fc_name_find((const char *)given->name, as_names(known));
+        if (index >= 0 && given->ns == NULL) {
+            xmlNodeSetName((xmlNode *)given, known->pdata[index]);
+        }
+    }
+    for (xmlNode *child = xmlFirstElementChild(element); child;
+         child = xmlNextElementSibling(child)) {
+        respell_names(xml, child, elements);
+    }
+}
+
 static bool check_attribute_names(const FcXml *xml, const xmlNode *element, GError **error) {
     g_autoptr(GPtrArray) known = fc_schema_attributes(xml->schema, name_of(element));
     for (const xmlAttr *given = element->properties; given != NULL; given = given->next) {
@@ -78,11 +99,18 @@ static bool check_attribute_names(const FcXml *xml, const xmlNode *element, GErr
             return fc_xml_fail(xml, element, NULL, error, "unknown attribute '%s'; %s", name,
                                advice);
         }
+        if (given->ns == NULL && xmlHasNsProp(element, given->name, NULL) != given) {
+            return fc_xml_fail(xml, element, NULL, error, "'%s' is given twice; keep one", name);
+        }
     }
     return true;
 }
 
 static bool check_names(const FcXml *xml, xmlNode *element, GError **error) {
+    if (element->ns != NULL) {
+        return fc_xml_fail(xml, element, NULL, error,
+                           "the format has no namespace; remove xmlns and any prefix");
+    }
     if (!check_attribute_names(xml, element, error)) {
         return false;
     }
@@ -108,12 +136,14 @@ static bool check_root(const FcXml *xml, int newest_format, GError **error) {
     xmlNode *root = fc_xml_root(xml);
     g_autoptr(GPtrArray) elements = fc_schema_elements(xml->schema);
     const char *expected = elements->pdata[0];
+    respell_names(xml, root, elements);
     if (strcmp(name_of(root), expected) != 0) {
         return fc_xml_fail(xml, root, NULL, error,
                            "this is not a %s file, which starts with <%s format=\"%d\">", expected,
                            expected, newest_format);
     }
-    if (xml->document->intSubset != NULL && xml->document->intSubset->children != NULL) {
+    const xmlDtd *doctype = xml->document->intSubset;
+    if (doctype != NULL && (doctype->children != NULL || doctype->SystemID != NULL)) {
         return fc_xml_fail(xml, root, NULL, error,
                            "entities and other DOCTYPE declarations are not read; remove the "
                            "DOCTYPE and write the values in place");

@@ -26,6 +26,12 @@ static bool read_oversubscription(const FcXml *xml, const xmlNode *element, doub
                            "'%s' is below 1; write a leaf's downlinks per uplink, like 1 or 4",
                            text);
     }
+    if (down / up >= LARGEST_RADIX) {
+        return fc_xml_fail(xml, element, "oversubscription", error,
+                           "no switch has the ports for '%s'; write a leaf's downlinks per uplink, "
+                           "like 1 or 4",
+                           text);
+    }
     *ratio = down / up;
     return true;
 }

@@ -8,6 +8,7 @@
 
 enum { CLUSTER_FORMAT = 1, MOST_PER_NODE = 1024, MOST_MESH_GPUS = 64, MOST_NICS = 1 << 22 };
 #define DEFAULT_RACK_CABLE_METRES 30.0
+#define LONGEST_CABLE_METRES 1e7
 
 extern const FcEmbeddedFile FC_CLUSTER_SCHEMA[];
 
@@ -19,6 +20,20 @@ static bool require_child(const FcXml *xml, xmlNode *parent, const char *name, c
     return fc_xml_child(parent, name) != NULL ||
            fc_xml_fail(xml, parent, NULL, error, "<%s> is missing; add it, like <%s %s/>", name,
                        name, example);
+}
+
+/* The bounds catch a zero, or a size whose unit was left out and that would be read as bytes. */
+static bool read_figure(const FcXml *xml, const xmlNode *element, const char *attribute,
+                        FcQuantity quantity, double *value, GError **error) {
+    const bool flops = quantity == FC_FLOPS;
+    if (!fc_xml_quantity(xml, element, attribute, quantity, value, error)) {
+        return false;
+    }
+    const bool lacks_fp8 = *value == 0 && g_str_equal(attribute, "fp8");
+    return lacks_fp8 || (*value >= (flops ? 1e9 : 1e8) && *value <= (flops ? 1e21 : 1e15)) ||
+           fc_xml_fail(xml, element, attribute, error,
+                       "no accelerator has that figure; write it with its unit, like %s",
+                       flops ? "989TFLOPS" : "141GB");
 }
 
 static bool read_accelerator(const FcXml *xml, xmlNode *element, FcPlatform *platform,
@@ -50,9 +65,9 @@ static bool read_accelerator(const FcXml *xml, xmlNode *element, FcPlatform *pla
         return false;
     }
     accelerator->generation = (FcGeneration)generation;
-    return fc_xml_quantity(xml, element, "bf16", FC_FLOPS, &accelerator->bf16_flops, error) &&
-           fc_xml_quantity(xml, element, "fp8", FC_FLOPS, &accelerator->fp8_flops, error) &&
-           fc_xml_quantity(xml, element, "memory", FC_SIZE, &accelerator->memory_bytes, error) &&
+    return read_figure(xml, element, "bf16", FC_FLOPS, &accelerator->bf16_flops, error) &&
+           read_figure(xml, element, "fp8", FC_FLOPS, &accelerator->fp8_flops, error) &&
+           read_figure(xml, element, "memory", FC_SIZE, &accelerator->memory_bytes, error) &&
            fc_xml_bandwidth(xml, element, "memory-bandwidth", &accelerator->memory_bandwidth,
                             error);
 }
@@ -132,7 +147,11 @@ static bool read_racks(const FcXml *xml, xmlNode *element, FcPlatform *platform,
     return element == NULL ||
            (fc_xml_require(xml, element, "nodes", "4", error) &&
             fc_xml_int(xml, element, "nodes", 1, FC_MOST_GPUS, &platform->rack_nodes, error) &&
-            fc_xml_quantity(xml, element, "cable", FC_LENGTH, &platform->rack_cable_metres, error));
+            fc_xml_quantity(xml, element, "cable", FC_LENGTH, &platform->rack_cable_metres,
+                            error) &&
+            (platform->rack_cable_metres <= LONGEST_CABLE_METRES ||
+             fc_xml_fail(xml, element, "cable", error,
+                         "no cable is that long; give up to 10000km, like 30m")));
 }
 
 static bool read_fabric(const FcXml *xml, FcPlatform *platform, GError **error) {
@@ -141,7 +160,9 @@ static bool read_fabric(const FcXml *xml, FcPlatform *platform, GError **error) 
     for (size_t i = 0; i < G_N_ELEMENTS(TOPOLOGIES); i++) {
         const xmlNode *element = fc_xml_child(root, TOPOLOGIES[i]->element);
         if (element != NULL && topology != NULL) {
-            return fc_xml_fail(xml, element, NULL, error,
+            /* One that an override added has no line, and is the one to blame. */
+            const xmlNode *earlier = fc_xml_child(root, topology->element);
+            return fc_xml_fail(xml, earlier->line == 0 ? earlier : element, NULL, error,
                                "a cluster has one fabric, not both <%s> and <%s>; keep one",
                                topology->element, TOPOLOGIES[i]->element);
         }

@@ -63,7 +63,10 @@ static FcPartOutcome degrade_in_node(FcPlatform *platform, int node, const char 
         degrade_nodes(platform, node, 1, factor);
         return FC_PART_DEGRADED;
     }
-    if (fc_name_take_numbered(&rest, "/nic", &number) && *rest == '\0') {
+    if (fc_name_take_numbered(&rest, "/nic", &number)) {
+        if (*rest != '\0') {
+            return FC_PART_UNKNOWN;
+        }
         const FcPartOutcome outcome = check_number("nic", number, platform->nics_per_node, error);
         if (outcome == FC_PART_DEGRADED) {
             fc_nic_degrade(platform, node * platform->nics_per_node + number, factor);
@@ -103,8 +106,12 @@ static FcPartOutcome degrade_part(FcPlatform *platform, const char *part, double
         return FC_PART_UNKNOWN;
     }
     const int size = platform->rack_nodes;
+    if (size == 0) {
+        (void)fc_fail(error, "this platform has no racks; add them, like --set rack.nodes=4");
+        return FC_PART_INVALID;
+    }
     const FcPartOutcome outcome =
-        check_number("rack", number, size > 0 ? fc_ceil_div(platform->nodes, size) : 0, error);
+        check_number("rack", number, fc_ceil_div(platform->nodes, size), error);
     if (outcome == FC_PART_DEGRADED) {
         degrade_nodes(platform, number * size, size, factor);
     }

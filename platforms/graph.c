@@ -145,25 +145,25 @@ static char *link_name(const FcPlatform *platform, int link) {
                            fc_graph_switch(graph, fc_graph_arc_head(graph, arc))->name);
 }
 
-/* The cables from `one` to `other`, or to any switch for -1; only the `nth` of them unless -1. */
+/* The cables from `one` to `other`, or to any switch for -1; only the `nth` of them unless -1.
+ * Returns how many there are. */
 static int degrade_cables(FcPlatform *platform, int one, int other, int nth, double factor) {
     const GArray *arcs = fc_graph_switch(platform->graph, one)->arcs;
     int seen = 0;
-    int degraded = 0;
     for (guint i = 0; i < arcs->len; i++) {
         const int arc = g_array_index(arcs, int, i);
         if ((other < 0 || fc_graph_arc_head(platform->graph, arc) == other) &&
             (seen++ == nth || nth < 0)) {
             fc_link_degrade(platform, fc_first_fabric_link(platform) + arc, factor);
             fc_link_degrade(platform, fc_first_fabric_link(platform) + (arc ^ 1), factor);
-            degraded++;
         }
     }
-    return degraded;
+    return seen;
 }
 
 /* "A-B" or "A-B/cable2". Names may hold hyphens themselves, so each is tried. */
-static bool degrade_named_cables(FcPlatform *platform, const char *part, double factor) {
+static FcPartOutcome degrade_named_cables(FcPlatform *platform, const char *part, double factor,
+                                          GError **error) {
     g_autofree char *names = g_strdup(part);
     char *slash = strrchr(names, '/');
     const char *suffix = slash;
@@ -171,20 +171,42 @@ static bool degrade_named_cables(FcPlatform *platform, const char *part, double 
     if (slash != NULL && fc_name_take_numbered(&suffix, "/cable", &nth) && *suffix == '\0') {
         *slash = '\0';
     }
-    for (char *dash = strchr(names, '-'); dash != NULL; dash = strchr(dash + 1, '-')) {
+    int cables = -1;
+    for (char *dash = strchr(names, '-'); dash != NULL && cables <= 0;
+         dash = strchr(dash + 1, '-')) {
         *dash = '\0';
         const int one = fc_graph_find_switch(platform->graph, names);
         const int other = fc_graph_find_switch(platform->graph, dash + 1);
         *dash = '-';
-        if (one >= 0 && other >= 0 && degrade_cables(platform, one, other, nth, factor) > 0) {
-            return true;
+        if (one >= 0 && other >= 0) {
+            cables = degrade_cables(platform, one, other, nth, factor);
         }
     }
-    return false;
+    if (cables == 0) {
+        (void)fc_fail(error, "no cable joins these switches; name two that a <cable> joins");
+    } else if (cables > 0 && nth >= cables) {
+        (void)fc_fail(error, "there is no cable%d; there are %d, numbered from 0", nth, cables);
+    } else {
+        return cables < 0 ? FC_PART_UNKNOWN : FC_PART_DEGRADED;
+    }
+    return FC_PART_INVALID;
+}
+
+/* Nodes and racks are left to the caller. */
+static FcPartOutcome refuse_unknown(const FcGraph *graph, const char *part, GError **error) {
+    int number = 0;
+    if (fc_name_take_numbered(&part, "node", &number) ||
+        fc_name_take_numbered(&part, "rack", &number)) {
+        return FC_PART_UNKNOWN;
+    }
+    g_autofree char *advice = fc_graph_switch_advice(graph, part);
+    (void)fc_fail(error, "'%s' is not a switch, cables like A-B, or a part like node3/nic0; %s",
+                  part, advice);
+    return FC_PART_INVALID;
 }
 
 static FcPartOutcome degrade(FcPlatform *platform, const char *part, double factor,
-                             G_GNUC_UNUSED GError **error) {
+                             GError **error) {
     const int target = fc_graph_find_switch(platform->graph, part);
     if (target >= 0) {
         degrade_cables(platform, target, -1, -1, factor);
@@ -193,8 +215,12 @@ static FcPartOutcome degrade(FcPlatform *platform, const char *part, double fact
                 fc_nic_degrade(platform, nic, factor);
             }
         }
-    } else if (!degrade_named_cables(platform, part, factor)) {
-        return FC_PART_UNKNOWN;
+    } else {
+        const FcPartOutcome outcome = degrade_named_cables(platform, part, factor, error);
+        if (outcome != FC_PART_DEGRADED) {
+            return outcome == FC_PART_UNKNOWN ? refuse_unknown(platform->graph, part, error)
+                                              : outcome;
+        }
     }
     if (factor == 0) {
         fc_graph_count_hops(platform);

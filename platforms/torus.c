@@ -60,8 +60,25 @@ static int far_nic(const FcPlatform *platform, int node, int local_nic) {
            (local_nic ^ 1);
 }
 
-/* A local NIC with a live cable in that direction, nearest to `wanted`; or -1. */
-static int choose_nic(const FcPlatform *platform, int node, int direction, int wanted) {
+/* Whether it is alive, and its GPU is an end of the connection or can pass traffic on. */
+static bool nic_serves(const FcPlatform *platform, const FcConnection *connection, int nic) {
+    const int gpus = platform->gpus_per_node;
+    const int local = fc_nic_owner(platform, nic % platform->nics_per_node);
+    const int gpu = nic / platform->nics_per_node * gpus + local;
+    const bool mesh = platform->accelerator.scale_up_kind == FC_SCALE_UP_MESH;
+    bool passes = gpus == 1 || gpu == connection->from || gpu == connection->to;
+    for (int peer = 0; peer < gpus && !passes; peer++) {
+        passes =
+            peer != local && fc_link_alive(platform, mesh ? fc_mesh_link(platform, gpu, peer)
+                                                          : fc_gpu_link(platform, gpu, FC_GPU_UP));
+    }
+    return passes && fc_nic_alive(platform, nic);
+}
+
+/* A local NIC with a live cable in that direction, nearest to the one asked for; or -1. */
+static int choose_nic(const FcPlatform *platform, const FcConnection *connection, int node,
+                      int direction) {
+    const int wanted = connection->from_nic;
     const int directions = 2 * platform->torus->axes;
     const int count = planes(platform, direction);
     const int first = wanted % directions == direction ? wanted / directions
@@ -69,8 +86,8 @@ static int choose_nic(const FcPlatform *platform, int node, int direction, int w
     for (int tried = 0; tried < count; tried++) {
         const int nic = (first + tried) % count * directions + direction;
         if (platform->link_loss == NULL ||
-            (fc_nic_alive(platform, node * platform->nics_per_node + nic) &&
-             fc_nic_alive(platform, far_nic(platform, node, nic)))) {
+            (nic_serves(platform, connection, node * platform->nics_per_node + nic) &&
+             nic_serves(platform, connection, far_nic(platform, node, nic)))) {
             return nic;
         }
     }
@@ -78,9 +95,10 @@ static int choose_nic(const FcPlatform *platform, int node, int direction, int w
 }
 
 /* Moves `*gpu`, which holds the data, to the neighbour's GPU that receives it. */
-static bool hop(const FcPlatform *platform, int direction, int wanted_nic, int *gpu, FcPath *path) {
+static bool hop(const FcPlatform *platform, const FcConnection *connection, int direction, int *gpu,
+                FcPath *path) {
     const int node = *gpu / platform->gpus_per_node;
-    const int nic = choose_nic(platform, node, direction, wanted_nic);
+    const int nic = choose_nic(platform, connection, node, direction);
     if (nic < 0 ||
         !fc_route_scale_up(platform, *gpu,
                            node * platform->gpus_per_node + fc_nic_owner(platform, nic), path)) {
@@ -107,7 +125,7 @@ static bool walk_in_dimension_order(const FcPlatform *platform, const FcConnecti
         /* Half way round, the NIC asked for says which way, so that both are used. */
         const bool down = 2 * ahead == size ? connection->from_nic % 2 == 1 : 2 * ahead > size;
         for (int hops = down ? size - ahead : ahead; hops > 0; hops--) {
-            if (!hop(platform, 2 * axis + down, connection->from_nic, gpu, path)) {
+            if (!hop(platform, connection, 2 * axis + down, gpu, path)) {
                 return false;
             }
         }
@@ -128,7 +146,7 @@ static bool walk_round_dead_parts(const FcPlatform *platform, const FcConnection
         for (int direction = 0; direction < 2 * platform->torus->axes; direction++) {
             const int node = fc_torus_neighbour(platform->torus, queue[head], direction ^ 1);
             if (node != target && way_plus_one[node] == 0 &&
-                choose_nic(platform, node, direction, 0) >= 0) {
+                choose_nic(platform, connection, node, direction) >= 0) {
                 way_plus_one[node] = direction + 1;
                 queue[queued++] = node;
             }
@@ -136,7 +154,7 @@ static bool walk_round_dead_parts(const FcPlatform *platform, const FcConnection
     }
     while (*gpu / platform->gpus_per_node != target) {
         const int way = way_plus_one[*gpu / platform->gpus_per_node] - 1;
-        if (way < 0 || !hop(platform, way, connection->from_nic, gpu, path)) {
+        if (way < 0 || !hop(platform, connection, way, gpu, path)) {
             return false;
         }
     }

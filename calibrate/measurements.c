@@ -9,8 +9,8 @@
 enum { NAME_BLOCK_BYTES = 4096, MOST_FILES_NAMED = 5 };
 
 /* The strictest tests come first: any text may hold a line that looks like a log's. */
-static const FcReader *const READERS[] = {&FC_READER_NCCL_JSON, &FC_READER_CSV, &FC_READER_HCCL_LOG,
-                                          &FC_READER_NCCL_LOG};
+static const FcReader *const READERS[] = {&FC_READER_BENCH_LOG, &FC_READER_NCCL_JSON,
+                                          &FC_READER_CSV, &FC_READER_HCCL_LOG, &FC_READER_NCCL_LOG};
 
 typedef struct {
     FcMeasurements *measurements;
@@ -19,7 +19,13 @@ typedef struct {
     GPtrArray *unknown;  /* paths of files of no known kind */
 } Walk;
 
-typedef enum { READ_ROWS, READ_NOTHING_USABLE, READ_UNKNOWN_KIND, READ_FAILED } Outcome;
+typedef enum {
+    READ_ROWS,
+    READ_SET_ASIDE, /* a folder may hold it without a warning */
+    READ_NOTHING_USABLE,
+    READ_UNKNOWN_KIND,
+    READ_FAILED
+} Outcome;
 
 FcMeasurements *fc_measurements_new(void) {
     FcMeasurements *measurements = g_new(FcMeasurements, 1);
@@ -46,11 +52,24 @@ static char *known_kinds(void) {
     return g_string_free(kinds, FALSE);
 }
 
+/* What follows the mark of a file that is not measurements, or NULL. */
+static const char *reason_to_set_aside(const char *text) {
+    const char *mark =
+        g_str_has_prefix(text, FC_NOT_MEASUREMENTS) ? text : strstr(text, "\n" FC_NOT_MEASUREMENTS);
+    return mark != NULL ? mark + (*mark == '\n') + strlen(FC_NOT_MEASUREMENTS) : NULL;
+}
+
 /* Sets `error` for every outcome but READ_ROWS. */
 static Outcome read_file(const Walk *walk, const char *path, GError **error) {
     g_autofree char *text = fc_file_read_text(path, error);
     if (text == NULL) {
         return READ_NOTHING_USABLE;
+    }
+    const char *reason = reason_to_set_aside(text);
+    if (reason != NULL) {
+        (void)fc_fail(error, "%s is marked as not for calibration: %.*s", path,
+                      (int)strcspn(reason, "\n"), reason);
+        return READ_SET_ASIDE;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
         if (READERS[i]->recognises(text)) {
@@ -58,7 +77,9 @@ static Outcome read_file(const Walk *walk, const char *path, GError **error) {
             if (!READERS[i]->read(source, text, error)) {
                 return READ_FAILED;
             }
-            return fc_source_finish(source, error) ? READ_ROWS : READ_NOTHING_USABLE;
+            return fc_source_finish(source, error)         ? READ_ROWS
+                   : fc_source_has_only_other_rows(source) ? READ_SET_ASIDE
+                                                           : READ_NOTHING_USABLE;
         }
     }
     g_autofree char *kinds = known_kinds();
@@ -102,7 +123,7 @@ static bool read_member(const Walk *walk, const char *path, GError **error) {
     }
     if (outcome == READ_UNKNOWN_KIND) {
         g_ptr_array_add(walk->unknown, g_strdup(path));
-    } else if (cause != NULL) {
+    } else if (outcome == READ_NOTHING_USABLE && cause != NULL) {
         g_ptr_array_add(walk->measurements->warnings, g_strdup(cause->message));
     }
     return true;
@@ -153,7 +174,7 @@ static bool read_folder(Walk walk, const char *path, GError **error) {
     if (walk.measurements->rows->len == rows_before) {
         return fc_fail(error, "the folder %s holds no usable measurement: %s", path,
                        warnings->len > warnings_before ? (char *)warnings->pdata[warnings_before]
-                                                       : "it is empty");
+                                                       : "it is empty of results");
     }
     return true;
 }

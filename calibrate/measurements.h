@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* A file with a line that begins so is never read as measurements. The reason follows. */
+#define FC_NOT_MEASUREMENTS "# fabricast: not for calibration: "
+
 /* One timed collective. */
 typedef struct {
     FcOp op;

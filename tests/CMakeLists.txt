@@ -9,6 +9,24 @@ target_compile_definitions(fc_test_support PUBLIC
   FC_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
   FC_PROGRAM="$<TARGET_FILE:fabricast>")
 
+# The benchmark's own code, linked to a stand-in for the GPU libraries.
+if(TARGET fabricast-bench)
+  file(GLOB stand_in_sources CONFIGURE_DEPENDS stand_in/*.c)
+  add_executable(stand-in-bench ${PROJECT_SOURCE_DIR}/calibrate/benchmark/main.c ${stand_in_sources})
+  fabricast_strict(stand-in-bench)
+  # nccl.h declares two of its functions without a prototype.
+  target_compile_options(stand-in-bench PRIVATE -Wno-missing-prototypes)
+  target_link_libraries(stand-in-bench PRIVATE fc_benchmark)
+  add_dependencies(fc_test_support fabricast-bench stand-in-bench)
+  target_compile_definitions(fc_test_support PRIVATE
+    FC_BENCH="$<TARGET_FILE:fabricast-bench>" FC_STAND_IN_BENCH="$<TARGET_FILE:stand-in-bench>")
+  find_package(MPI QUIET COMPONENTS C)
+  if(MPI_C_FOUND AND MPIEXEC_EXECUTABLE)
+    target_compile_definitions(stand-in-bench PRIVATE FC_HAVE_MPI)
+    target_compile_definitions(fc_test_support PRIVATE FC_MPIRUN="${MPIEXEC_EXECUTABLE}")
+  endif()
+endif()
+
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS test_sources)
   get_filename_component(name ${source} NAME_WE)

@@ -299,6 +299,33 @@ static void reads_csv(void **folder) {
 #define LOG_ROWS                                                                                   \
     READ " Tree/auto/0; all_reduce 2x2 4000000 125 Tree/auto/0; alltoall 1x2 1600000 20"
 
+#define BENCH_TITLE "# fabricast-bench format 1 version 0.1.0\n"
+#define BENCH_ROW(start, end) start ",1000000,50.000,49.000,51.000,52.000,20,30,," end "\n"
+#define BENCH_SUM BENCH_ROW("all_reduce,,2,2", "0,ok")
+
+static void reads_our_benchmark(void **folder) {
+    static const Case cases[] = {
+        {BENCH_TITLE BENCH_SUM, .rows = READ},
+        {"0: " BENCH_TITLE INFO("all_reduce,is,next") "0: " BENCH_SUM, .rows = READ},
+        {BENCH_TITLE "# setting NCCL_ALGO=Tree\n" BENCH_SUM BENCH_TITLE BENCH_SUM,
+         .rows = READ " Tree/auto/0; " READ},
+        {BENCH_TITLE
+         "# setting NCCL_ALGO=CollnetChain\n# setting NCCL_COLLNET_ENABLE=1\n" BENCH_SUM,
+         .rows = READ " CollNetChain/auto/0"},
+        {BENCH_TITLE "# libraries nccl 2.21.5\n# setting NCCL_ALGO=allreduce:tree\n" BENCH_SUM,
+         .says = "NCCL before 2.24"},
+        {BENCH_TITLE BENCH_SUM "all_reduce,,2,2,2000000,9", .rows = READ,
+         .says = "1 row cut short"},
+        {BENCH_TITLE BENCH_SUM BENCH_ROW("reduce,,2,2", "7,wrong"), .rows = READ,
+         .says = "1 row with wrong values"},
+        {BENCH_TITLE BENCH_ROW("all_reduce,,2,0", "0,ok"), .says = "uneven ranks"},
+        {BENCH_TITLE BENCH_ROW("pair,0:3,2,2", "0,ok"), .says = "times no collective"},
+        {"# fabricast-bench format 2\n" BENCH_SUM, .says = "wrote format 2"},
+        {"# fabricast: not for calibration: two rails\n" RUN, .says = "calibration: two rails"},
+    };
+    check_cases(folder, cases, G_N_ELEMENTS(cases));
+}
+
 static void reads_a_folder_in_order(G_GNUC_UNUSED void **folder) {
     check_path(DATA, &(Case){.rows = JSON_ROWS "; " CSV_ROWS "; " LOG_ROWS,
                              .says = "all_gather.json:6: the run had settings"});
@@ -360,15 +387,11 @@ static int remove_folder(void **folder) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(reads_every_layout),
-        TEST(sees_through_noise),
-        TEST(works_out_the_collective),
-        TEST(works_out_the_shape),
-        TEST(leaves_out_what_is_unusable),
-        TEST(takes_forced_settings),
-        TEST(reads_csv),
-        TEST(reads_a_folder_in_order),
-        TEST(a_folder_survives_strays),
+        TEST(reads_every_layout),       TEST(reads_our_benchmark),
+        TEST(sees_through_noise),       TEST(works_out_the_collective),
+        TEST(works_out_the_shape),      TEST(leaves_out_what_is_unusable),
+        TEST(takes_forced_settings),    TEST(reads_csv),
+        TEST(reads_a_folder_in_order),  TEST(a_folder_survives_strays),
         TEST(no_cut_gives_a_wrong_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

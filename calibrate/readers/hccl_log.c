@@ -64,8 +64,9 @@ static bool take_row(Log *log, const char *text, int line) {
 
 /* "mpirun -n 16 ./bin/all_reduce_test -p 8" has 16 ranks, 8 to a node. */
 static void take_command(FcRun *run, const char *text) {
-    static FcPattern command = {.text = "mpi(?:run|exec)\\b.*?\\s-np?\\s+(\\d+)\\s.*_test\\b"
-                                        "(?:.*\\s(?:-p|--npus)[\\s=]+(\\d+))?"};
+    static FcPattern command = {.text =
+                                    "(?:mpirun|mpiexec|srun)\\b.*?\\s-np?\\s+(\\d+)\\s.*_test\\b"
+                                    "(?:.*\\s(?:-p|--npus)[\\s=]+(\\d+))?"};
     g_auto(GStrv) groups = fc_pattern_groups(&command, text);
     if (groups != NULL) {
         run->logged_ranks = fc_log_int(groups[1], FC_SOURCE_MOST_RANKS);

@@ -9,6 +9,7 @@ typedef struct {
     bool (*read)(FcSource *source, const char *text, GError **error);
 } FcReader;
 
+extern const FcReader FC_READER_BENCH_LOG;
 extern const FcReader FC_READER_NCCL_LOG;
 extern const FcReader FC_READER_NCCL_JSON;
 extern const FcReader FC_READER_HCCL_LOG;

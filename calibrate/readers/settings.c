@@ -144,9 +144,12 @@ static bool changes_performance(const char *name, const char *value, const FcMea
                 "ADAPTIVE_ROUTING)|TUNER_PLUGIN|GRAPH_FILE))$"};
     const bool carried = row->channels != 0 && (g_strv_contains(LEAST_CHANNELS, name) ||
                                                 g_strv_contains(MOST_CHANNELS, name));
+    const bool implied = g_str_equal(name, "NCCL_COLLNET_ENABLE") && g_str_equal(value, "1") &&
+                         (row->algo == FC_ALGO_COLLNET_DIRECT ||
+                          row->algo == FC_ALGO_COLLNET_CHAIN || row->algo == FC_ALGO_NVLS);
     const bool is_default =
         *value == '\0' || (g_str_has_suffix(name, "_DISABLE") && strcmp(value, "0") == 0);
-    return !carried && !is_default && fc_pattern_found(&relevant, name);
+    return !carried && !implied && !is_default && fc_pattern_found(&relevant, name);
 }
 
 static int compare_text(const void *a, const void *b) {
@@ -155,10 +158,11 @@ static int compare_text(const void *a, const void *b) {
 
 void fc_settings_apply(GHashTable *settings, FcSource *source, FcMeasurement *row) {
     g_autoptr(GPtrArray) uncarried = g_ptr_array_new_with_free_func(g_free);
-    if (!fc_op_is_point_to_point(row->op)) {
-        row->algo = (FcAlgo)pinned_choice(settings, "NCCL_ALGO", NCCL_ALGOS, row->op,
-                                          algos_of(row->op), uncarried);
-        row->proto = (FcProto)pinned_choice(settings, "NCCL_PROTO", NCCL_PROTOS, row->op,
+    const FcOp op = row->op == FC_OP_BARRIER ? FC_OP_ALL_REDUCE : row->op;
+    if (!fc_op_is_point_to_point(op)) {
+        row->algo =
+            (FcAlgo)pinned_choice(settings, "NCCL_ALGO", NCCL_ALGOS, op, algos_of(op), uncarried);
+        row->proto = (FcProto)pinned_choice(settings, "NCCL_PROTO", NCCL_PROTOS, op,
                                             BIT(FC_PROTO_COUNT) - 1, uncarried);
         row->channels = pinned_channels(settings);
     }

@@ -95,6 +95,10 @@ bool fc_source_finish(FcSource *source, GError **error) {
                                one ? "row" : "rows", omission->reason, one ? "line" : "from line",
                                omission->first_line);
     }
+    if (fc_source_has_only_other_rows(source)) {
+        return fc_fail(error, "%s times no collective, only pairs, products or copies",
+                       source->path);
+    }
     if (source->kept == 0 && list->len == 0) {
         return fc_fail(error, "%s has no usable row: it ends before its first result",
                        source->path);

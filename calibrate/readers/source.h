@@ -10,6 +10,7 @@ typedef struct {
     const FcMeasurementHints *hints;
     FcMeasurements *measurements;
     int kept;
+    int other_rows; /* sound ones that time no collective */
     GArray *omissions;
     GHashTable *said;
 } FcSource;
@@ -31,6 +32,10 @@ void fc_source_warn(FcSource *source, int line, const char *format, ...) G_GNUC_
 /* Both warn of a hint that differs from what the file says. */
 void fc_source_check_op_hint(FcSource *source, int line, FcOp op);
 void fc_source_check_shape_hints(FcSource *source, int line, int nodes, int per_node);
+
+static inline bool fc_source_has_only_other_rows(const FcSource *source) {
+    return source->other_rows > 0 && source->kept == 0 && source->omissions->len == 0;
+}
 
 /* Reports what was left out: as a warning, or as an error if that was everything. */
 bool fc_source_finish(FcSource *source, GError **error);

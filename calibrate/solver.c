@@ -1,5 +1,6 @@
 #include "calibrate/solver.h"
 
+#include "calibrate/starts.h"
 #include "models/interval.h"
 
 #include <gsl/gsl_blas.h>
@@ -41,6 +42,7 @@ typedef struct {
     int shared_count; /* 0, or one unknown for each parameter */
     int unknowns;
     size_t rows;
+    const FcParameters *starts; /* by site */
     Site *sites;
     int site_count;
     GError *error;
@@ -199,6 +201,33 @@ static bool add_site(Problem *problem, const FcReplay *replay, GError **error) {
     return true;
 }
 
+static void start_sites(const Problem *problem, gsl_vector *x) {
+    for (int i = 0; i < problem->site_count; i++) {
+        for (FcParameterId id = 0; id < FC_PARAMETER_COUNT; id++) {
+            if (problem->sites[i].unknown[id] != NONE) {
+                gsl_vector_set(x, problem->sites[i].unknown[id],
+                               log(problem->starts[i].value[id] / problem->centre.value[id]) /
+                                   problem->site_spread[id]);
+            }
+        }
+    }
+}
+
+/* Negative log probabilities, by which solutions from different starts are compared. */
+static void weigh_solution(const Problem *problem, const gsl_vector *x, FcSolution *solution) {
+    double derivative = 0;
+    for (int unknown = 0; unknown < problem->unknowns; unknown++) {
+        solution->prior_cost += pow(prior_row(problem, x, unknown, &derivative), 2) / 2;
+    }
+    const Site *site = problem->sites;
+    solution->independence = site->noise.independence;
+    for (guint i = 0; i < site->replay->points->len; i++) {
+        solution->data_cost +=
+            pow(point_row(site, i, &derivative), 2) / site->noise.independence / 2 +
+            log(site->noise.scale[fc_band_of(fc_replay_point(site->replay, i)->measured.bytes)]);
+    }
+}
+
 static void run_round(Problem *problem, gsl_multifit_nlinear_fdf *functions,
                       gsl_multifit_nlinear_workspace *workspace, gsl_vector *x) {
     if (!move_to(problem, x)) {
@@ -244,6 +273,7 @@ static FcSolution *read_solution(const Problem *problem, const gsl_vector *x,
         }
     }
     gsl_matrix_free(covariance);
+    weigh_solution(problem, x, solution);
     return solution;
 }
 
@@ -261,6 +291,7 @@ static FcSolution *minimise(Problem *problem, GError **error) {
     gsl_vector *x = gsl_vector_calloc(functions.p);
     /* GSL aborts by default, where a round that cannot improve should simply end. */
     gsl_error_handler_t *handler = gsl_set_error_handler_off();
+    start_sites(problem, x);
     for (int round = 0; round < ROUNDS && problem->error == NULL; round++) {
         run_round(problem, &functions, workspace, x);
     }
@@ -292,19 +323,48 @@ static FcSolution *solve(Problem *problem, const FcReplay *replays, int count, G
     return solution;
 }
 
+static bool is_likelier(const FcSolution *a, const FcSolution *b) {
+    return a->prior_cost - b->prior_cost +
+               fmin(a->independence, b->independence) * (a->data_cost - b->data_cost) <
+           0;
+}
+
 FcSolution *fc_solve_for_site(const FcReplay *replay, const FcCalibration *prior, GError **error) {
-    Problem problem = {.centre = prior->parameters};
-    for (FcParameterId id = 0; id < FC_PARAMETER_COUNT; id++) {
-        problem.site_spread[id] = hypot(FC_PARAMETERS[id].site_spread, prior->spread[id]);
+    FcParameters starts[FC_MOST_STARTS];
+    const int count = fc_find_starts(replay, &prior->parameters, starts, error);
+    g_autofree FcSolution *best = NULL;
+    for (int i = 0; i < count; i++) {
+        Problem problem = {.centre = prior->parameters, .starts = &starts[i]};
+        for (FcParameterId id = 0; id < FC_PARAMETER_COUNT; id++) {
+            problem.site_spread[id] = hypot(FC_PARAMETERS[id].site_spread, prior->spread[id]);
+        }
+        g_autofree FcSolution *solution = solve(&problem, replay, 1, error);
+        if (solution == NULL) {
+            return NULL;
+        }
+        if (best == NULL || is_likelier(solution, best)) {
+            g_free(best);
+            best = g_steal_pointer(&solution);
+        }
     }
-    return solve(&problem, replay, 1, error);
+    return g_steal_pointer(&best);
 }
 
 FcSolution *fc_solve_for_all(const FcReplay *replays, int count, GError **error) {
-    Problem problem = {.centre = fc_parameters_before_fit(), .shared_count = FC_PARAMETER_COUNT};
+    g_autofree FcParameters *starts = g_new0(FcParameters, count);
+    Problem problem = {
+        .centre = fc_parameters_before_fit(), .shared_count = FC_PARAMETER_COUNT, .starts = starts};
+    g_autoptr(FcCalibration) unfitted = fc_calibration_new(&problem.centre);
     for (FcParameterId id = 0; id < FC_PARAMETER_COUNT; id++) {
-        problem.shared_spread[id] = FC_PARAMETERS[id].spread;
+        problem.shared_spread[id] = unfitted->spread[id] = FC_PARAMETERS[id].spread;
         problem.site_spread[id] = FC_PARAMETERS[id].site_spread;
+    }
+    for (int i = 0; i < count; i++) {
+        g_autofree FcSolution *alone = fc_solve_for_site(&replays[i], unfitted, error);
+        if (alone == NULL) {
+            return NULL;
+        }
+        starts[i] = alone->parameters;
     }
     return solve(&problem, replays, count, error);
 }

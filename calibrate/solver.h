@@ -13,6 +13,9 @@ typedef struct {
     double prior_spread[FC_PARAMETER_COUNT];
     double covariance[FC_PARAMETER_COUNT][FC_PARAMETER_COUNT]; /* of their logarithms */
     bool seen[FC_PARAMETER_COUNT]; /* some measured time depends on it */
+    double prior_cost;             /* these three are of the first system alone */
+    double data_cost;
+    double independence;
 } FcSolution;
 
 /* The caller frees the solution with g_free(). */

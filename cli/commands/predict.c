@@ -9,6 +9,9 @@ static const FcFlag RESOLUTION = {
     false};
 static const FcFlag NO_FOLD = {"no-fold", 0, NULL,
                                "give SimGrid every link; slower, and the same result", false};
+static const FcFlag ISOLATED = {
+    "isolated", 0, NULL,
+    "time one broadcast or reduce alone, not as one of nccl-tests' overlapping loop", false};
 static const FcFlag EXPLAIN = {
     "explain", 0, NULL, "show the candidates, latency against transfer, and the busiest links",
     false};
@@ -77,7 +80,8 @@ static bool add_row(const Sweep *sweep, const FcRun *run, int job, GError **erro
         fc_put_number(row, "transfer_us", prediction->transfer_seconds / FC_US);
     }
     if (run->count > 1) {
-        const FcRunOptions untraced = {.resolution = sweep->options.resolution, .skip_links = true};
+        const FcRunOptions untraced = {
+            .resolution = sweep->options.resolution, .isolated = true, .skip_links = true};
         FcPrediction alone;
         if (!fc_predict(run->predictor, sweep->setting->parameters, &untraced, &run->calls[job], 1,
                         &alone, error)) {
@@ -142,6 +146,7 @@ static bool predict(const FcArguments *arguments, FcReport *report, GError **err
     }
     fc_put_text(report->inputs, "resolution", RESOLUTION_NAMES[resolution]);
     fc_put_bool(report->inputs, "fold", !fc_flag_given(arguments, &NO_FOLD));
+    fc_put_bool(report->inputs, "isolated", fc_flag_given(arguments, &ISOLATED));
     introduce(setting, jobs, report);
 
     const char *trace = fc_flag_text(arguments, &TRACE);
@@ -153,6 +158,7 @@ static bool predict(const FcArguments *arguments, FcReport *report, GError **err
                          predictor,
                          {.resolution = (FcResolution)resolution,
                           .no_fold = fc_flag_given(arguments, &NO_FOLD),
+                          .isolated = fc_flag_given(arguments, &ISOLATED),
                           .timeline = timeline},
                          explains ? &explanation : NULL,
                          report};
@@ -169,6 +175,6 @@ const FcCommand FC_PREDICT_COMMAND = {
     .summary = "how long a collective takes, which algorithm runs and what limits it",
     .example = "-p h200-fattree-1024 --op all_reduce",
     .flags = (const FcFlag *const[]){FC_SETTING_FLAGS, FC_SIZE_FLAGS, FC_JOB_FLAGS, &FC_FLAG_WITH,
-                                     &RESOLUTION, &NO_FOLD, &EXPLAIN, &TRACE, NULL},
+                                     &RESOLUTION, &NO_FOLD, &ISOLATED, &EXPLAIN, &TRACE, NULL},
     .run = predict,
 };

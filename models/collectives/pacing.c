@@ -36,24 +36,54 @@ static double straggling(const Hardware *hardware, const FcChoice *choice, doubl
            sqrt(ramp * channels / choice->bytes);
 }
 
+/* A thread block that only sends, or only receives, has all its threads for that. */
+static double send_rate(const FcChoice *choice, double both_ways) {
+    const bool one_way = choice->scheme.op == FC_OP_GATHER || choice->scheme.op == FC_OP_SCATTER;
+    return both_ways * (one_way ? 2 : 1) / choice->connections_per_channel;
+}
+
 static void pace_sends(const Hardware *hardware, FcPacing *pacing) {
     const double *p = hardware->p;
+    const FcCommunicator *comm = hardware->comm;
     const FcChoice *choice = &pacing->choice;
     const bool ll = choice->proto == FC_PROTO_LL;
-    const int peers = choice->scheme.op == FC_OP_SENDRECV ? 1 : hardware->comm->ranks - 1;
+    const bool one_peer = choice->scheme.op == FC_OP_SENDRECV;
+    const int near_peers = one_peer ? 1 : comm->largest_island - 1;
+    const int far_peers = one_peer ? 0 : comm->ranks - comm->largest_island;
     const double latency = p[ll ? FC_P_SEND_HOP_LL : FC_P_SEND_HOP_SIMPLE];
-    pacing->launch += peers * p[FC_P_SEND_PEER_COST];
+    const double rate =
+        send_rate(choice, p[ll ? FC_P_SEND_RATE_LL : FC_P_SEND_RATE_SIMPLE] * hardware->rate_scale);
+    pacing->launch +=
+        near_peers * p[FC_P_SEND_PEER_COST] + far_peers * p[FC_P_SEND_NETWORK_PEER_COST];
     pacing->straggling = straggling(hardware, choice, p[FC_P_SEND_RAMP], 1);
-    pacing->hop[FC_VIA_SCALE_UP] = (FcHopCost){
-        .latency = latency,
-        .rate = p[ll ? FC_P_SEND_RATE_LL : FC_P_SEND_RATE_SIMPLE] * hardware->rate_scale};
-    pacing->hop[FC_VIA_FABRIC] = (FcHopCost){
-        .latency = latency + p[FC_P_NETWORK_HOP_LL + choice->proto],
-        .rate = p[ll ? FC_P_NETWORK_RATE_LL : FC_P_SEND_NETWORK_RATE] * hardware->network_scale};
-    /* An LL connection keeps only one warp busy, so its rate does not depend on the others. */
-    for (FcVia via = 0; via < FC_VIA_COUNT && !ll; via++) {
-        pacing->hop[via].rate /= choice->connections_per_channel;
+    if (!ll) {
+        /* The receiver copies a piece out of its buffer only when all of it is there. */
+        const double connection_bytes =
+            choice->bytes / (one_peer ? 1 : comm->ranks) / choice->scheme.channels;
+        pacing->straggling += fmin(connection_bytes, choice->piece_bytes) / choice->turns /
+                              send_rate(choice, p[FC_P_SEND_COPY_RATE] * hardware->rate_scale);
     }
+    pacing->hop[FC_VIA_SCALE_UP] = (FcHopCost){.latency = latency, .rate = rate};
+    pacing->hop[FC_VIA_FABRIC] =
+        (FcHopCost){.latency = latency + p[ll ? FC_P_NETWORK_HOP_LL : FC_P_SEND_NETWORK_HOP],
+                    .rate = p[ll ? FC_P_NETWORK_RATE_LL : FC_P_SEND_NETWORK_RATE] *
+                            hardware->network_scale / choice->connections_per_channel};
+    if (choice->scheme.op == FC_OP_ALLTOALL && comm->islands > 2) {
+        pacing->wire_bytes /= p[FC_P_ALLTOALL_EFFICIENCY];
+    }
+}
+
+static bool is_plain_ring(const FcChoice *choice) {
+    return choice->scheme.algo == FC_ALGO_RING && choice->scheme.op != FC_OP_BROADCAST &&
+           choice->scheme.op != FC_OP_REDUCE;
+}
+
+/* Over the network LL goes through host memory, where the CPU checks every flag before it sends.
+ * The root of the size is what the measurements show, and is not derived. */
+static double ll_flag_checks(const Hardware *hardware, const FcChoice *choice) {
+    const double step_bytes = choice->bytes / (is_plain_ring(choice) ? hardware->comm->ranks : 1);
+    return hardware->p[FC_P_NETWORK_GROWTH_LL] *
+           sqrt(fmin(step_bytes, choice->piece_bytes * choice->scheme.channels) / FC_KIB);
 }
 
 static void pace_hops(const Hardware *hardware, FcPacing *pacing) {
@@ -71,13 +101,16 @@ static void pace_hops(const Hardware *hardware, FcPacing *pacing) {
                             choice->thread_share / choice->connections_per_channel,
                     .piece_cost = simple ? p[FC_P_NVLINK_PIECE_COST] * hardware->hop_scale : 0};
     pacing->hop[FC_VIA_ISLAND_SWITCH] = (FcHopCost){
-        .latency = p[FC_P_NVLS_HOP] * hardware->hop_scale,
+        .latency = (p[FC_P_NVLS_HOP] + choice->connections_per_channel * p[FC_P_NVLS_HEAD_COST]) *
+                   hardware->hop_scale,
         .rate = p[FC_P_NVLS_RATE] * hardware->rate_scale / choice->connections_per_channel};
-    pacing->hop[FC_VIA_FABRIC] =
-        (FcHopCost){.latency = p[nvls_tree ? FC_P_NVLS_TREE_HOP : FC_P_NETWORK_HOP_LL + proto],
-                    .rate = network_rate,
-                    .piece_cost = simple && !shared ? p[FC_P_NETWORK_PIECE_COST] : 0,
-                    .ramp = proto == FC_PROTO_LL ? p[FC_P_NETWORK_RAMP_LL] : 0};
+    pacing->hop[FC_VIA_FABRIC] = (FcHopCost){
+        .latency = p[nvls_tree ? FC_P_NVLS_TREE_HOP : FC_P_NETWORK_HOP_LL + proto] +
+                   (proto == FC_PROTO_LL ? ll_flag_checks(hardware, choice) : 0),
+        .rate = network_rate,
+        .piece_cost = shared || proto == FC_PROTO_LL
+                          ? 0
+                          : p[simple ? FC_P_NETWORK_PIECE_SIMPLE : FC_P_NETWORK_PIECE_LL128]};
     pacing->hop[FC_VIA_SHARP_LEAF] =
         (FcHopCost){.latency = p[FC_P_SHARP_HOP], .rate = network_rate};
     pacing->hop[FC_VIA_SHARP_ABOVE] = (FcHopCost){.rate = INFINITY};
@@ -100,18 +133,19 @@ static void pace_collective(const Hardware *hardware, FcPacing *pacing) {
             : choice->proto == FC_PROTO_LL128 ? p[FC_P_LL128_SETUP] * hardware->hop_scale
                                               : 0;
     }
-    if (choice->scheme.op == FC_OP_ALL_GATHER || choice->scheme.op == FC_OP_REDUCE_SCATTER) {
-        pacing->launch += choice->bytes / comm->ranks /
-                          comm->platform->accelerator.memory_bandwidth /
-                          p[FC_P_LOCAL_COPY_EFFICIENCY];
+    /* A ring's last step only receives, and leaves NVLink idle. A NIC goes on from its buffer. */
+    if (is_plain_ring(choice) && comm->islands == 1) {
+        pacing->straggling += p[FC_P_RING_LAST_STEP] * choice->bytes / comm->ranks /
+                              choice->scheme.channels / pacing->hop[FC_VIA_SCALE_UP].rate;
     }
     if (algo == FC_ALGO_PAT) {
         pacing->launch += comm->ranks * p[FC_P_PAT_RANK_COST];
     }
     /* Beyond two islands, two children send into one NIC. */
     if (comm->islands > 2 && (algo == FC_ALGO_TREE || algo == FC_ALGO_NVLS_TREE)) {
-        pacing->wire_bytes /=
-            p[algo == FC_ALGO_TREE ? FC_P_TREE_EFFICIENCY : FC_P_NVLS_TREE_EFFICIENCY];
+        pacing->wire_bytes /= p[algo == FC_ALGO_NVLS_TREE          ? FC_P_NVLS_TREE_EFFICIENCY
+                                : choice->proto == FC_PROTO_SIMPLE ? FC_P_TREE_EFFICIENCY_SIMPLE
+                                                                   : FC_P_TREE_EFFICIENCY_LL];
     }
 }
 
@@ -122,13 +156,8 @@ static void pace_nccl(const FcCommunicator *comm, const double *p, FcPacing *pac
         for_generation(comm, p[FC_P_RATE_SCALE_AMPERE], p[FC_P_RATE_SCALE_BLACKWELL]),
         for_generation(comm, p[FC_P_NETWORK_SCALE_AMPERE], p[FC_P_NETWORK_SCALE_BLACKWELL])};
     pacing->launch = p[FC_P_LAUNCH_AMPERE + generation];
-    pacing->floor = p[FC_P_CALL_FLOOR];
+    pacing->floor = p[FC_P_CALL_FLOOR] * comm->placement.per_node;
     pacing->wire_bytes = WIRE_BYTES[pacing->choice.proto];
-    pacing->efficiency[FC_WIRE_SCALE_UP] = p[FC_P_NVLINK_EFFICIENCY];
-    pacing->efficiency[FC_WIRE_REDUCTION] =
-        p[generation == FC_BLACKWELL ? FC_P_NVLS_EFFICIENCY_BLACKWELL
-                                     : FC_P_NVLS_EFFICIENCY_HOPPER];
-    pacing->efficiency[FC_WIRE_FABRIC] = p[FC_P_NIC_EFFICIENCY];
     if (fc_op_is_point_to_point(pacing->choice.scheme.op)) {
         pace_sends(&hardware, pacing);
     } else {
@@ -140,12 +169,20 @@ static void pace_nccl(const FcCommunicator *comm, const double *p, FcPacing *pac
 static void pace_hccl(const double *p, FcPacing *pacing) {
     pacing->launch = p[FC_P_HCCL_LAUNCH];
     pacing->wire_bytes = 1;
-    pacing->efficiency[FC_WIRE_SCALE_UP] = pacing->efficiency[FC_WIRE_REDUCTION] =
-        p[FC_P_HCCL_MESH_EFFICIENCY];
-    pacing->efficiency[FC_WIRE_FABRIC] = p[FC_P_HCCL_NIC_EFFICIENCY];
     pacing->hop[FC_VIA_SCALE_UP] = (FcHopCost){.latency = p[FC_P_HCCL_MESH_STEP], .rate = INFINITY};
     pacing->hop[FC_VIA_FABRIC] =
         (FcHopCost){.latency = p[FC_P_HCCL_NETWORK_STEP], .rate = INFINITY};
+}
+
+FcParameterId fc_efficiency_parameter(const FcPlatform *platform, FcWire wire) {
+    if (platform->library == FC_HCCL) {
+        return wire == FC_WIRE_FABRIC ? FC_P_HCCL_NIC_EFFICIENCY : FC_P_HCCL_MESH_EFFICIENCY;
+    }
+    if (wire == FC_WIRE_REDUCTION) {
+        return platform->accelerator.generation == FC_BLACKWELL ? FC_P_NVLS_EFFICIENCY_BLACKWELL
+                                                                : FC_P_NVLS_EFFICIENCY_HOPPER;
+    }
+    return wire == FC_WIRE_FABRIC ? FC_P_NIC_EFFICIENCY : FC_P_NVLINK_EFFICIENCY;
 }
 
 FcPacing fc_pacing(const FcCommunicator *comm, const FcChoice *choice,
@@ -153,6 +190,9 @@ FcPacing fc_pacing(const FcCommunicator *comm, const FcChoice *choice,
     FcPacing pacing = {.choice = *choice,
                        .switch_latency = parameters->value[FC_P_SWITCH_LATENCY],
                        .forward_latency = parameters->value[FC_P_FORWARD_LATENCY]};
+    for (FcWire wire = 0; wire < FC_WIRE_COUNT; wire++) {
+        pacing.efficiency[wire] = parameters->value[fc_efficiency_parameter(comm->platform, wire)];
+    }
     if (comm->platform->library == FC_NCCL) {
         pace_nccl(comm, parameters->value, &pacing);
     } else {
@@ -202,7 +242,7 @@ double fc_way_latency(const FcPacing *pacing, FcWay way) {
 double fc_channel_seconds(const FcPacing *pacing, FcVia via, double bytes) {
     const FcHopCost *cost = &pacing->hop[via];
     const double piece = fmin(bytes, pacing->choice.piece_bytes);
-    return bytes / piece * (cost->piece_cost + (piece + sqrt(cost->ramp * piece)) / cost->rate);
+    return bytes / piece * (cost->piece_cost + piece / cost->rate);
 }
 
 double fc_ring_piece(const FcPacing *pacing, double step_bytes) {

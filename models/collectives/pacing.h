@@ -27,7 +27,6 @@ typedef struct {
     double latency;
     double rate;       /* of one connection; may be INFINITY */
     double piece_cost; /* seconds that it is busy with each piece, beside its bytes */
-    double ramp;       /* bytes; a piece of this size takes twice as long as its rate says */
 } FcHopCost;
 
 /* Links are of three sorts as far as efficiency goes. */
@@ -52,6 +51,7 @@ FcPacing fc_pacing(const FcCommunicator *comm, const FcChoice *choice,
 bool fc_pacing_equal(const FcCommunicator *comm, FcPacing a, FcPacing b);
 
 FcWire fc_wire_of(FcLinkKind kind);
+FcParameterId fc_efficiency_parameter(const FcPlatform *platform, FcWire wire);
 double fc_way_latency(const FcPacing *pacing, FcWay way);
 
 /* How long a connection is busy with `bytes`, were its links without limit. */

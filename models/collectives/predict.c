@@ -11,6 +11,9 @@ enum { MOST_KEPT_EDGES = 1500000 };
 /* This many take up to half a second. */
 enum { MOST_LISTED_MESSAGES = 16384 };
 
+/* nccl-tests' default number of timed calls. */
+enum { BENCHMARK_LOOP = 20 };
+
 #define HELD_BACK 1.001
 
 typedef struct {
@@ -27,12 +30,14 @@ struct FcPredictor {
 
 /* A call's tasks in the plan. */
 typedef struct {
+    FcChoice choice;
     FcPacing pacing;
     int first_task;
     int end_task; /* its last, which ends with the call */
     double channel_seconds;
     double transfer_seconds;
     int switches;
+    int repeats; /* calls that these tasks stand for */
     bool rough;
 } Lowered;
 
@@ -156,6 +161,23 @@ static void name_call(FcTimeline *timeline, const FcCall *call, const FcChoice *
     fc_timeline_begin_group(timeline, name);
 }
 
+/* In a benchmark's loop the next broadcast or reduce enters the chain while the last is still in
+ * it, so the chain fills once for the whole loop. Every other operation ends on all ranks together.
+ */
+static int repeat_as_in_benchmark(FcPacing *pacing) {
+    FcChoice *choice = &pacing->choice;
+    const bool rooted = choice->scheme.op == FC_OP_BROADCAST || choice->scheme.op == FC_OP_REDUCE;
+    if (!rooted || choice->proto == FC_PROTO_AUTO) {
+        return 1;
+    }
+    choice->piece_bytes = fmin(choice->piece_bytes, choice->bytes / choice->scheme.channels);
+    choice->bytes *= BENCHMARK_LOOP;
+    pacing->launch *= BENCHMARK_LOOP;
+    pacing->straggling *= BENCHMARK_LOOP;
+    pacing->floor *= BENCHMARK_LOOP;
+    return BENCHMARK_LOOP;
+}
+
 static bool lower_call(FcPredictor *predictor, const FcParameters *parameters,
                        const FcRunOptions *options, const FcCall *call, FcPlan *plan,
                        Lowered *lowered, GError **error) {
@@ -165,6 +187,8 @@ static bool lower_call(FcPredictor *predictor, const FcParameters *parameters,
     }
     const FcPacing *pacing = &lowered->pacing;
     lowered->pacing = fc_pacing(call->comm, &choice, parameters);
+    lowered->choice = choice;
+    lowered->repeats = options->isolated ? 1 : repeat_as_in_benchmark(&lowered->pacing);
     const FcTraffic *traffic = traffic_of(predictor, call->comm, choice.scheme, error);
     if (traffic == NULL) {
         return false;
@@ -228,12 +252,22 @@ static void find_limits(const FcNetwork *network, const FcPlan *plan, const Lowe
     }
 }
 
+static void divide_times(FcPrediction *prediction, int repeats) {
+    prediction->seconds /= repeats;
+    prediction->transfer_seconds /= repeats;
+    for (int i = 0; i < prediction->busiest_count; i++) {
+        prediction->busiest[i].seconds /= repeats;
+    }
+}
+
 bool fc_predict(FcPredictor *predictor, const FcParameters *parameters, const FcRunOptions *options,
                 const FcCall *calls, int count, FcPrediction *predictions, GError **error) {
     g_autoptr(FcPlan) plan = fc_plan_new();
     g_autofree Lowered *lowered = g_new0(Lowered, count);
+    FcRunOptions in_force = *options;
+    in_force.isolated |= count > 1;
     for (int i = 0; i < count; i++) {
-        if (!lower_call(predictor, parameters, options, &calls[i], plan, &lowered[i], error)) {
+        if (!lower_call(predictor, parameters, &in_force, &calls[i], plan, &lowered[i], error)) {
             return false;
         }
     }
@@ -251,7 +285,7 @@ bool fc_predict(FcPredictor *predictor, const FcParameters *parameters, const Fc
         fc_timeline_record(options->timeline, spans);
     }
     for (int i = 0; i < count; i++) {
-        predictions[i] = (FcPrediction){.choice = lowered[i].pacing.choice,
+        predictions[i] = (FcPrediction){.choice = lowered[i].choice,
                                         .seconds = spans[lowered[i].end_task].end,
                                         .transfer_seconds = lowered[i].transfer_seconds,
                                         .switches = lowered[i].switches,
@@ -264,5 +298,6 @@ bool fc_predict(FcPredictor *predictor, const FcParameters *parameters, const Fc
     if (!options->skip_links) {
         find_limits(&predictor->network, plan, lowered, count, predictions);
     }
+    divide_times(predictions, lowered->repeats);
     return true;
 }

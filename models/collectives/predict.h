@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     FcResolution resolution;
     bool no_fold;
+    bool isolated;        /* a broadcast or reduce is not timed as one of a benchmark's loop */
     bool skip_links;      /* leave `busiest` empty and `limit` unset, which is quicker */
     FcTimeline *timeline; /* or NULL */
 } FcRunOptions;

@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "models/collectives/algorithms/channels.h"
 #include "models/collectives/algorithms/sharp.h"
+#include "models/collectives/nccl/graphs.h"
 
 static int first_tree_parent(int count, int island) {
     if (island == 0) {
@@ -163,16 +164,20 @@ void fc_add_funnel(FcSchedule *schedule, FcLane lane, FcFunnel funnel) {
 
 void fc_add_head_funnels(FcSchedule *schedule, FcScheme scheme, FcFunnel funnel, int heads) {
     const bool sharp = funnel.between == FC_BY_SHARP;
-    const int layouts = sharp ? 1 : 2;
-    for (funnel.slot = 0; funnel.slot < heads; funnel.slot++) {
+    const int trees = sharp ? 1 : 2;
+    const int layouts = trees * fc_nccl_nics_per_head(schedule->comm);
+    for (int head = 0; head < heads; head++) {
         /* In the other operations the head's own blocks are its part. */
         const FcPart whole =
-            scheme.op == FC_OP_ALL_REDUCE ? fc_part(funnel.slot, 1, heads) : (FcPart){0, 1};
+            scheme.op == FC_OP_ALL_REDUCE ? fc_part(head, 1, heads) : (FcPart){0, 1};
         FcLane lane = {0};
         for (int l = 0; l < layouts && fc_channel_lane(scheme.channels, layouts, l, whole, &lane);
              l++) {
-            funnel.between = sharp ? FC_BY_SHARP : l == 0 ? FC_BY_FIRST_TREE : FC_BY_SECOND_TREE;
-            lane.channel = funnel.slot * layouts + l;
+            funnel.slot = head + l / trees * heads;
+            funnel.between = sharp            ? FC_BY_SHARP
+                             : l % trees == 0 ? FC_BY_FIRST_TREE
+                                              : FC_BY_SECOND_TREE;
+            lane.channel = head * layouts + l;
             fc_add_funnel(schedule, lane, funnel);
         }
     }

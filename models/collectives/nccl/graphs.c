@@ -42,6 +42,13 @@ int fc_nccl_heads(const FcCommunicator *comm) {
     return MIN(MOST_HEADS, comm->islands == 1 ? comm->ranks : beside_nics);
 }
 
+int fc_nccl_nics_per_head(const FcCommunicator *comm) {
+    const bool even = comm->islands > 1 && comm->smallest_island == comm->largest_island &&
+                      fc_nccl_heads(comm) == comm->smallest_island &&
+                      comm->rail_count % comm->head_count == 0;
+    return even ? comm->rail_count / comm->head_count : 1;
+}
+
 static double fastest_up_to(const Search *search, double limit) {
     const double *speed = search->speeds;
     while (speed[0] > limit + 1e-9 && speed[1] > 0) {
@@ -110,8 +117,10 @@ FcNcclGraphs fc_nccl_graphs(const FcCommunicator *comm) {
     }
     const int heads = fc_nccl_heads(comm);
     const double between = fastest_up_to(&search, search.nic);
-    graphs.nvls =
-        (FcNcclGraph){heads, fastest_up_to(&search, search.nvlink / (heads + 1)), between};
+    const double fused = fmin(search.nic * fc_nccl_nics_per_head(comm),
+                              spread ? SEARCH[search.generation].pcie : INFINITY);
+    graphs.nvls = (FcNcclGraph){heads, fastest_up_to(&search, search.nvlink / (heads + 1)),
+                                fastest_up_to(&search, fused)};
     graphs.collnet =
         (FcNcclGraph){heads, fastest_up_to(&search, fmin(between, nvlink / heads)), between};
 

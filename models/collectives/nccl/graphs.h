@@ -26,3 +26,6 @@ FcNcclGraphs fc_nccl_graphs(const FcCommunicator *comm);
 
 /* The GPUs of an island that own a part of the data under NVLS and CollNetDirect. */
 int fc_nccl_heads(const FcCommunicator *comm);
+
+/* NCCL fuses the NICs beside one GPU, so that a head drives them all. */
+int fc_nccl_nics_per_head(const FcCommunicator *comm);

@@ -120,24 +120,39 @@ static int most_channels_per_peer(const FcCommunicator *comm, int total) {
     return channels;
 }
 
+/* `step` is the bytes of a slot of the protocol's buffer. */
+static int channels_per_peer(const FcCommunicator *comm, int total, double per_peer, double step) {
+    const int most = most_channels_per_peer(comm, total);
+    int channels = most;
+    while (channels > 1 && (double)channels * comm->ranks > total) {
+        channels /= 2;
+    }
+    channels = (int)fmin(channels, ceil(per_peer / (comm->islands > 1 ? step / 2 : step / 8)));
+    while (per_peer / channels > (comm->islands > 1 ? step : 32 * step) && 2 * channels <= most) {
+        channels *= 2;
+    }
+    return channels;
+}
+
 static void shape_sends(const FcCommunicator *comm, const FcNcclGraphs *graphs, double bytes,
                         FcChoice *choice) {
     const bool one_peer = choice->scheme.op == FC_OP_SENDRECV;
     const double per_peer = one_peer ? bytes : bytes / comm->ranks;
     const int total = power_of_two_from(graphs->channels);
-    const int most = most_channels_per_peer(comm, total);
     const double piece =
         fmin(slot_payload(comm, FC_PROTO_SIMPLE), (comm->islands > 1 ? 128 : 512) * FC_KIB);
-    int channels = most;
-    while (channels > 1 && (double)channels * comm->ranks > total) {
-        channels /= 2;
-    }
-    channels = (int)fmin(channels, ceil(per_peer / (comm->islands > 1 ? piece / 2 : piece / 8)));
-    while (per_peer / channels > (comm->islands > 1 ? piece : 32 * piece) && 2 * channels <= most) {
-        channels *= 2;
-    }
+    int channels = channels_per_peer(comm, total, per_peer, piece);
+    /* From 2.22 to 2.28 the limit of LL counts all channels that a peer could have. */
+    const int version = comm->platform->library_version;
+    const bool wide_ll = version >= 222 && version <= 228;
     if (choice->proto == FC_PROTO_AUTO) {
-        choice->proto = per_peer <= channels * LL_SEND_LIMIT ? FC_PROTO_LL : FC_PROTO_SIMPLE;
+        /* By default a connection over the network has no LL buffer. */
+        const bool ll =
+            comm->islands == 1 && per_peer <= (wide_ll ? total : channels) * LL_SEND_LIMIT;
+        choice->proto = ll ? FC_PROTO_LL : FC_PROTO_SIMPLE;
+    }
+    if (choice->proto == FC_PROTO_LL && wide_ll) {
+        channels = channels_per_peer(comm, total, per_peer, 2 * slot_payload(comm, FC_PROTO_LL));
     }
     const double connections = (double)channels * (one_peer ? 1 : comm->ranks - 1);
     choice->scheme.channels = channels;

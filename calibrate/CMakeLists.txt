@@ -1,6 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c readers/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c campaign/*.c readers/*.c)
 add_library(fc_calibrate STATIC ${sources})
 fabricast_strict(fc_calibrate)
 target_link_libraries(fc_calibrate PUBLIC fc_models PkgConfig::GSL)
+fabricast_embed(fc_calibrate FC_CAMPAIGN_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/campaign/runner.sh
+                ${CMAKE_CURRENT_SOURCE_DIR}/campaign/pairs.sh)
 
 add_subdirectory(benchmark)

@@ -17,5 +17,6 @@ typedef struct {
 extern const FcCommand FC_PREDICT_COMMAND;
 extern const FcCommand FC_VALIDATE_COMMAND;
 extern const FcCommand FC_CALIBRATE_COMMAND;
+extern const FcCommand FC_CAMPAIGN_COMMAND;
 extern const FcCommand FC_PLATFORM_LIST_COMMAND;
 extern const FcCommand FC_PLATFORM_SHOW_COMMAND;

@@ -38,6 +38,14 @@ foreach(part header IN ZIP_LISTS parts headers)
   endif()
 endforeach()
 
+# An old toolkit on the machine must not break the build of the simulator.
+file(STRINGS ${FC_cublas_INCLUDE}/cublas_api.h recent_enough REGEX cublasGetStatusString)
+if(NOT recent_enough)
+  message(${if_missing} "fabricast-bench is not built: the cuBLAS in ${FC_cublas_INCLUDE} is too "
+                        "old; set CUDAToolkit_ROOT to CUDA 12 or later")
+  return()
+endif()
+
 # Everything but the GPU libraries, so that the tests can link a stand-in for them.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")

@@ -73,8 +73,8 @@ static FcPlatform *make_platform(const FcTrialFabric *fabric, FcLibraryKind libr
 static bool relative_gap(FcPredictor *predictor, const FcCall *call, FcResolution resolution,
                          double *gap, GError **error) {
     const FcParameters parameters = fc_default_calibration()->parameters;
-    const FcRunOptions as_stream = {.resolution = resolution};
-    const FcRunOptions as_chunks = {.resolution = FC_CHUNK};
+    const FcRunOptions as_stream = {.resolution = resolution, .isolated = true};
+    const FcRunOptions as_chunks = {.resolution = FC_CHUNK, .isolated = true};
     FcPrediction stream;
     FcPrediction chunk;
     if (!fc_predict(predictor, &parameters, &as_stream, call, 1, &stream, error) ||

@@ -1,8 +1,6 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(fc_test_support STATIC ${support_sources})
-target_link_libraries(fc_test_support PUBLIC fc_calibrate fc_agreement PkgConfig::CMOCKA)
+target_link_libraries(fc_test_support PUBLIC fc_calibrate fc_trials PkgConfig::CMOCKA)
 target_compile_options(fc_test_support PUBLIC -Wall)
 target_compile_definitions(fc_test_support PUBLIC
   FC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

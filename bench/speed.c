@@ -1,0 +1,106 @@
+/* Whole-process time and memory of the program. Run it as `./run benchmark`. */
+#include "base/file.h"
+#include "bench/synthetic.h"
+#include "calibrate/errors.h"
+#include "models/calibration.h"
+#include "platforms/load.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#define POINTS_FILE "build/benchmark-points.csv"
+
+typedef struct {
+    const char *name;
+    const char *command;
+    int runs;
+    const char *target;
+} Job;
+
+#define PREDICT "build/fabricast predict -p h200-fattree-"
+
+static const Job JOBS[] = {
+    {"all-reduce, 1 GiB, 1,024 GPUs", PREDICT "1024 --size 1G", 5, "0.15 s, 60 MB"},
+    {"its 31-size sweep", PREDICT "1024", 5, "0.4 s, 60 MB"},
+    {"all-to-all, 1,024 GPUs, ECMP, one slow cable",
+     PREDICT "1024 --op alltoall --size 1G --set fat-tree.routing=ecmp --degrade leaf0/up0=0.5", 5,
+     "1 s, 150 MB"},
+    {"all-reduce, 16,384 GPUs", PREDICT "16384 --size 1G", 5, "0.5 s, 300 MB"},
+    {"all-to-all, 16,384 GPUs", PREDICT "16384 --op alltoall --size 1G", 5, "3 s, 300 MB"},
+    {"all-reduce, 131,072 GPUs", PREDICT "16384 --set node.count=16384 --size 1G", 3, "5 s, 1 GB"},
+    {"fit, 200 simulated points, up to 128 GPUs",
+     "build/fabricast calibrate -p h100-fattree-1024 " POINTS_FILE, 3, "5 s"},
+    {"fit, 324 measured points, up to 80 GPUs",
+     "build/fabricast calibrate -p calibrate/systems/h100-ib-10n/cluster.xml "
+     "calibrate/systems/h100-ib-10n",
+     3, ""},
+    {"plain SimGrid ring, an actor for each of 1,024 ranks",
+     "build/fabricast-plain-ring bench/plain_ring.xml", 1, ""},
+};
+
+static bool write_points(GError **error) {
+    FcSyntheticJob jobs[20];
+    for (int i = 0; i < (int)G_N_ELEMENTS(jobs); i++) {
+        static const FcOp OPS[] = {FC_OP_ALL_REDUCE, FC_OP_ALL_GATHER, FC_OP_REDUCE_SCATTER,
+                                   FC_OP_ALLTOALL};
+        jobs[i] = (FcSyntheticJob){OPS[i % 4], 1 << (i / 4), 8, FC_ALGO_AUTO, FC_PROTO_AUTO};
+    }
+    FcParameters truth = fc_default_calibration()->parameters;
+    for (FcParameterId id = 0; id < FC_PARAMETER_COUNT; id++) {
+        truth.value[id] *= FC_PARAMETERS[id].unit == FC_UNIT_TIME ? 1.3 : 0.9;
+    }
+    const FcSyntheticCampaign campaign = {
+        jobs, G_N_ELEMENTS(jobs), 1 << 14, (int64_t)1 << 32, 4, 1, 0.02, 0.05, 1};
+    g_autoptr(FcPlatform) platform = fc_platform_load("h100-fattree-1024", NULL, error);
+    g_autoptr(GString) text =
+        platform != NULL ? fc_simulate_campaign(platform, &truth, &campaign, error) : NULL;
+    return text != NULL && fc_file_write(POINTS_FILE, text, error);
+}
+
+static bool run_once(const char *command, double *seconds, double *megabytes, GError **error) {
+    g_auto(GStrv) words = g_strsplit(command, " ", -1);
+    const GSpawnFlags flags =
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
+    const gint64 start = g_get_monotonic_time();
+    GPid child = 0;
+    if (!g_spawn_async(NULL, words, NULL, flags, NULL, NULL, &child, error)) {
+        return false;
+    }
+    int status = 0;
+    struct rusage usage;
+    if (wait4(child, &status, 0, &usage) != child || status != 0) {
+        return fc_fail_system(error, "this failed: %s", command);
+    }
+    *seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
+    *megabytes = MAX(*megabytes, (double)usage.ru_maxrss * 1024 / 1e6);
+    return true;
+}
+
+static bool time_job(const Job *job, GError **error) {
+    g_autoptr(GArray) times = g_array_new(FALSE, TRUE, sizeof(double));
+    g_array_set_size(times, (guint)job->runs);
+    double megabytes = 0;
+    for (int run = 0; run < job->runs; run++) {
+        if (!run_once(job->command, &g_array_index(times, double, run), &megabytes, error)) {
+            return false;
+        }
+    }
+    printf("| %s | %.2f s | %.0f MB | %s |\n", job->name, fc_quantile(times, 0.5), megabytes,
+           job->target);
+    (void)fflush(stdout);
+    return true;
+}
+
+int main(void) {
+    g_autoptr(GError) error = NULL;
+    bool going = write_points(&error);
+    puts("| Job | Time | Memory | Target |\n|---|---:|---:|---|");
+    for (size_t i = 0; i < G_N_ELEMENTS(JOBS) && going; i++) {
+        going = time_job(&JOBS[i], &error);
+    }
+    if (!going) {
+        (void)fprintf(stderr, "%s\n", error->message);
+    }
+    return !going;
+}

@@ -14,6 +14,7 @@ const char *const FC_BASIS_NAMES[] = {"calibrated", "default", "extrapolated", "
 /* All that was measured on hardware like the call's, as far as it bears on the call. */
 typedef struct {
     bool hardware;
+    bool transport;
     bool in_network_sums;
     bool op;
     bool algo;
@@ -86,6 +87,8 @@ static Evidence gather(const FcCalibration *calibration, const FcPlatform *platf
                 continue;
             }
             evidence.hardware = true;
+            evidence.transport |=
+                range->reach == FC_REACH_ISLAND || system->transport == platform->transport;
             evidence.in_network_sums |= uses_sharp(range);
             if (range->op == wanted->op) {
                 evidence.op = true;
@@ -115,6 +118,9 @@ static bool goes_beyond(const Evidence *evidence, const FcMeasuredRange *wanted,
     const char *reach = REACH_WORDS[wanted->reach];
     if (!evidence->op) {
         return explain(basis, "%s %s was not measured on these parts", op, reach);
+    }
+    if (!evidence->transport) {
+        return explain(basis, "these nodes were not measured on this transport");
     }
     if (wanted->most_ranks > known->most_ranks) {
         return explain(basis, "%s %s was measured on up to %d ranks", op, reach, known->most_ranks);

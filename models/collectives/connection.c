@@ -47,7 +47,8 @@ static bool route_over_fabric(const FcCommunicator *comm, const FcLane *lane, co
     const int to = comm->gpus[edge->to];
     const int sender = edge->hop == FC_HOP_RELAYED ? fc_relay_gpu(platform, from, to) : from;
     const int turn = copy + from / platform->gpus_per_node + to / platform->gpus_per_node;
-    const uint64_t pair = fc_hash(fc_hash(comm->seed, (uint64_t)from), (uint64_t)to);
+    /* All that a GPU relays to one rank goes through one queue pair. */
+    const uint64_t pair = fc_hash(fc_hash(comm->seed, (uint64_t)sender), (uint64_t)to);
     FcConnection connection = {sender,
                                to,
                                nic_for(platform, sender, edge->from_nic, turn),

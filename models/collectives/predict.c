@@ -105,12 +105,14 @@ static void lower_phase(const FcLowering *lowering, const FcRunOptions *options,
     g_autofree FcStreamShape *shapes = g_new0(FcStreamShape, end - first);
     double channel_seconds = 0;
     double transfer_seconds = 0;
+    bool uneven = false;
     bool drifts = false;
     for (int lane = first; lane < end; lane++) {
         const FcStreamShape shape = shapes[lane - first] =
             fc_stream_shape(lowering->traffic, lane, lowering->pacing, scratch);
         channel_seconds = fmax(channel_seconds, shape.channel_seconds);
         transfer_seconds = fmax(transfer_seconds, shape.transfer_seconds);
+        uneven |= shape.uneven;
         drifts |= shape.drifts;
     }
     lowered->channel_seconds += channel_seconds;
@@ -118,7 +120,7 @@ static void lower_phase(const FcLowering *lowering, const FcRunOptions *options,
     /* Ranks that drift apart do not advance together, so their messages are listed while they are
      * few. */
     const bool listed = options->resolution == FC_CHUNK ||
-                        (drifts && options->resolution == FC_STREAM &&
+                        (uneven && options->resolution == FC_STREAM &&
                          count_flows(lowering, first, end) <= MOST_LISTED_MESSAGES);
     lowered->rough |= drifts && !listed;
     for (int lane = first; lane < end; lane++) {

@@ -189,6 +189,7 @@ static FcStreamShape shape_steps(const Lane *lane) {
     const double spread = spread_within_steps(lane);
     add_latencies(lane);
     shape.drain = fmax(0, critical_path(lane) - shape.transfer_seconds);
+    shape.uneven = spread > NEGLIGIBLE_SPREAD * shape.transfer_seconds;
     shape.drifts = spread > NEGLIGIBLE_SPREAD * (shape.transfer_seconds + shape.drain);
     shape.runs[0] = (FcStreamRun){lane->share_bytes, shape.transfer_seconds};
     return shape;

@@ -16,7 +16,8 @@ typedef struct {
     double turns;
     double channel_seconds;  /* that its busiest connection needs, whatever the links */
     double transfer_seconds; /* that it would need if no hop had latency */
-    bool drifts;             /* its ranks get steps apart, so that it is only roughly one stream */
+    bool uneven;             /* its ranks' transfers differ in speed, whatever the size */
+    bool drifts;             /* by so much at this size that it is only roughly one stream */
 } FcStreamShape;
 
 /* `scratch` has two numbers for each vertex of the schedule, all 0, and is left so. */

@@ -48,3 +48,16 @@ FcPrediction predict_with(const FcParameters *parameters, FcRunOptions options, 
 double predict_seconds(FcCall call) {
     return predict_with(&fc_default_calibration()->parameters, (FcRunOptions){0}, call).seconds;
 }
+
+FcParameters ideal_parameters(void) {
+    static const double IDEAL[] = {[FC_UNIT_TIME] = 1e-15,
+                                   [FC_UNIT_RATE] = 1e20,
+                                   [FC_UNIT_BYTES] = 1e-15,
+                                   [FC_UNIT_SHARE] = 1,
+                                   [FC_UNIT_FACTOR] = 1};
+    FcParameters parameters;
+    for (FcParameterId id = 0; id < FC_PARAMETER_COUNT; id++) {
+        parameters.value[id] = IDEAL[FC_PARAMETERS[id].unit];
+    }
+    return parameters;
+}

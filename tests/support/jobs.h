@@ -15,3 +15,6 @@ FcPrediction predict_with(const FcParameters *parameters, FcRunOptions options, 
 
 /* Seconds, with the default parameters and as streams. */
 double predict_seconds(FcCall call);
+
+/* No latency, no overhead, and nothing but the wires to limit a connection. */
+FcParameters ideal_parameters(void);

@@ -114,6 +114,9 @@ FcNcclGraphs fc_nccl_graphs(const FcCommunicator *comm) {
             fastest_up_to(&search, fmin(2 * ring.between, nvlink / ring.channels)) / ring.within;
         graphs.tree_on_one_gpu = search.generation != FC_AMPERE &&
                                  2 * ring.channels * ring.between < search.nics * search.nic;
+    } else if (size == 2) {
+        /* A chain of two has one hop where the ring has two. */
+        graphs.tree.within *= 2;
     }
     const int heads = fc_nccl_heads(comm);
     const double between = fastest_up_to(&search, search.nic);

@@ -1,0 +1,30 @@
+/* Streams against chunks, for every algorithm on every trial fabric. To be quick it runs four
+ * channels; `./run agreement` runs NCCL's own number. */
+#include "bench/agreement.h"
+#include "tests/support/checks.h"
+
+static void streams_follow_chunks(void **state) {
+    static const int64_t SIZES[] = {1 << 10, 1 << 14, 1 << 18, 1 << 22, 1 << 27};
+    for (const FcTrialScheme *scheme = FC_TRIAL_SCHEMES; scheme->op != FC_OP_COUNT; scheme++) {
+        int ran = 0;
+        for (const FcTrialFabric *fabric = FC_TRIAL_FABRICS; fabric->name != NULL; fabric++) {
+            const FcTrial trial = {FC_STREAM, 4, SIZES, G_N_ELEMENTS(SIZES)};
+            FcAgreement agreement;
+            GError *error = NULL;
+            fc_measure_agreement(fabric, scheme, &trial, &agreement, &error);
+            assert_no_error(error);
+            if (agreement.median > 0.05 || fabs(agreement.worst_large) > 0.1) {
+                fail_msg("%s %s on %s: %.3f at the median, %.3f at 128 MiB",
+                         fc_algo_name(scheme->algo), fc_op_name(scheme->op), fabric->name,
+                         agreement.median, agreement.worst_large);
+            }
+            ran += agreement.ran;
+        }
+        assert_true(ran > 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(streams_follow_chunks)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -46,12 +46,12 @@ static GPtrArray *flags_of(const FcCommand *command) {
 static void describe_program(GString *out) {
     g_string_append(out, "Fabricast predicts communication in GPU and NPU clusters.\n\nusage: "
                          "fabricast COMMAND [FLAGS]\n\n");
-    for (const FcCommand *const *command = COMMANDS; *command != NULL; command++) {
-        g_string_append_printf(out, "  %-15s %s\n", (*command)->name, (*command)->summary);
+    for (size_t i = 0; COMMANDS[i] != NULL; i++) {
+        g_string_append_printf(out, "  %-15s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     }
     g_string_append_printf(
         out, "\nexample: fabricast %s %s\n'fabricast COMMAND --help' lists a command's flags.\n",
-        COMMANDS[0]->name, COMMANDS[0]->example);
+        FC_PREDICT_COMMAND.name, FC_PREDICT_COMMAND.example);
 }
 
 static void describe_command(const FcCommand *command, const FcFlag *const *flags, GString *out) {
@@ -179,6 +179,7 @@ int main(int count, char **words) {
     g_autoptr(GError) error = NULL;
     bool found_fault = false;
     if (!answer((const char *const *)words + 1, out, &found_fault, &error) || !print(out, &error)) {
+        g_assert(error != NULL);
         tell("error", error->message);
         return g_error_matches(error, FC_ERROR, FC_ERROR_INPUT) ? EXIT_BAD_INPUT
                                                                 : EXIT_SYSTEM_FAILED;

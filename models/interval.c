@@ -7,8 +7,7 @@
 #define LOG_STEP 0.01
 
 /* Added to the model's error, as a root of squares, for each doubling of the ranks beyond those
- * measured. Chosen so that nine in ten points of the larger jobs in docs/accuracy.md are covered.
- */
+ * measured. Assumed; docs/accuracy.md shows what it covers. */
 #define ERROR_PER_DOUBLING 0.1
 
 static const FcRunOptions QUICKLY = {.skip_links = true};

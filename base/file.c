@@ -100,7 +100,7 @@ static bool write_in_place(const char *path, const GString *text, GError **error
     return true;
 }
 
-bool fc_file_write(const char *path, const GString *text, GError **error) {
+bool fc_file_check_place(const char *path, GError **error) {
     g_autofree char *folder = g_path_get_dirname(path);
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         return fc_fail(error, "cannot write %s: it is a folder; name a file", path);
@@ -108,6 +108,13 @@ bool fc_file_write(const char *path, const GString *text, GError **error) {
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
         return fc_fail(error, "cannot write %s: there is no folder %s; make it first", path,
                        folder);
+    }
+    return true;
+}
+
+bool fc_file_write(const char *path, const GString *text, GError **error) {
+    if (!fc_file_check_place(path, error)) {
+        return false;
     }
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         return write_in_place(path, text, error);
@@ -122,9 +129,20 @@ bool fc_file_write(const char *path, const GString *text, GError **error) {
     return true;
 }
 
+static bool same_entry(const GStatBuf *a, const GStatBuf *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 bool fc_same_file(const char *a, const char *b) {
     GStatBuf first;
     GStatBuf second;
-    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    if (g_stat(a, &first) == 0) {
+        return S_ISREG(first.st_mode) && g_stat(b, &second) == 0 && same_entry(&first, &second);
+    }
+    g_autofree char *name_a = g_path_get_basename(a);
+    g_autofree char *name_b = g_path_get_basename(b);
+    g_autofree char *folder_a = g_path_get_dirname(a);
+    g_autofree char *folder_b = g_path_get_dirname(b);
+    return g_str_equal(name_a, name_b) && g_stat(folder_a, &first) == 0 &&
+           g_stat(folder_b, &second) == 0 && same_entry(&first, &second);
 }

@@ -11,6 +11,7 @@ typedef struct {
 } Given;
 
 struct FcArguments {
+    const FcFlag *const *flags;
     Given *given;
     guint count;
     char **operands;
@@ -43,11 +44,31 @@ static bool advise(const FcFlag *const *flags, const GError *cause, GError **err
     return fc_fail(error, "unknown flag %s; %s", name, advice);
 }
 
-static bool check_repeats(const FcArguments *arguments, GError **error) {
+/* GLib drops the value of a switch, so --no-pxn=0 would turn it on. */
+static bool check_switch(const FcFlag *flag, const char *const *words, GError **error) {
+    g_autofree char *with_value = g_strdup_printf("--%s=", flag->name);
+    for (; *words != NULL; words++) {
+        if (g_str_has_prefix(*words, with_value)) {
+            return fc_fail(error, "--%s takes no value; give it alone, or leave it out",
+                           flag->name);
+        }
+    }
+    return true;
+}
+
+static bool check_values(const FcArguments *arguments, const char *const *words, GError **error) {
     for (guint i = 0; i < arguments->count; i++) {
-        const Given *given = &arguments->given[i];
-        if (!given->flag->repeats && given->texts != NULL && g_strv_length(given->texts) > 1) {
-            return fc_fail(error, "--%s is given more than once; keep one", given->flag->name);
+        const FcFlag *flag = arguments->given[i].flag;
+        const char *const *texts = fc_flag_texts(arguments, flag);
+        if (arguments->given[i].on && !check_switch(flag, words, error)) {
+            return false;
+        }
+        if (flag->use != FC_REPEATED && texts[0] != NULL && texts[1] != NULL) {
+            return fc_fail(error, "--%s is given more than once; keep one", flag->name);
+        }
+        /* Most often a shell variable that is not set. */
+        if (g_strv_contains(texts, "")) {
+            return fc_fail(error, "--%s is empty; give it a value, or leave it out", flag->name);
         }
     }
     return true;
@@ -56,6 +77,7 @@ static bool check_repeats(const FcArguments *arguments, GError **error) {
 FcArguments *fc_arguments_parse(const FcFlag *const *flags, const char *const *words,
                                 GError **error) {
     g_autoptr(FcArguments) arguments = g_new0(FcArguments, 1);
+    arguments->flags = flags;
     while (flags[arguments->count] != NULL) {
         arguments->count++;
     }
@@ -81,13 +103,13 @@ FcArguments *fc_arguments_parse(const FcFlag *const *flags, const char *const *w
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, "fabricast");
-    for (; *words != NULL; words++) {
-        g_strv_builder_add(builder, *words);
+    for (const char *const *word = words; *word != NULL; word++) {
+        g_strv_builder_add(builder, *word);
     }
     g_auto(GStrv) line = g_strv_builder_end(builder);
     g_autoptr(GError) cause = NULL;
     const bool parsed = g_option_context_parse_strv(context, &line, &cause)
-                            ? check_repeats(arguments, error)
+                            ? check_values(arguments, words, error)
                             : advise(flags, cause, error);
     return parsed ? g_steal_pointer(&arguments) : NULL;
 }
@@ -99,6 +121,10 @@ static const Given *find(const FcArguments *arguments, const FcFlag *flag) {
         }
     }
     return NULL;
+}
+
+const FcFlag *const *fc_known_flags(const FcArguments *arguments) {
+    return arguments->flags;
 }
 
 const char *const *fc_operands(const FcArguments *arguments) {

@@ -2,13 +2,20 @@
 
 #include "base/units.h"
 
+typedef enum {
+    FC_ONCE,
+    FC_REPEATED,
+    FC_READ,    /* once; names a file that no output may replace */
+    FC_WRITTEN, /* once; names a file that the command writes */
+} FcFlagUse;
+
 /* A flag is one constant, which is also the key to its value. */
 typedef struct {
     const char *name;
     char letter;       /* or 0 */
     const char *value; /* its name in the help; NULL for a switch */
     const char *help;
-    bool repeats;
+    FcFlagUse use;
 } FcFlag;
 
 typedef struct FcArguments FcArguments;
@@ -18,6 +25,9 @@ FcArguments *fc_arguments_parse(const FcFlag *const *flags, const char *const *w
                                 GError **error);
 void fc_arguments_free(FcArguments *arguments);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcArguments, fc_arguments_free)
+
+/* As given to fc_arguments_parse(), which does not copy them. */
+const FcFlag *const *fc_known_flags(const FcArguments *arguments);
 
 /* Both end with NULL, and may be empty. */
 const char *const *fc_operands(const FcArguments *arguments);

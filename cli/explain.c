@@ -23,12 +23,12 @@ static const FcColumn LINK_COLUMNS[] = {
     {0},
 };
 
-FcExplanation fc_explanation_begin(FcReport *report) {
+FcExplanation fc_explanation_begin(FcReport *report, bool isolated) {
     const FcExplanation explanation = {
         fc_report_add_table(
             report, "candidates",
             "Candidates: the library goes by its own estimate, not by the simulated time"),
-        fc_report_add_table(report, "links", "Busiest links")};
+        fc_report_add_table(report, "links", "Busiest links"), isolated};
     fc_table_add_columns(explanation.candidates, CANDIDATE_COLUMNS);
     fc_table_add_columns(explanation.links, LINK_COLUMNS);
     return explanation;
@@ -72,6 +72,7 @@ bool fc_explain(const FcExplanation *explanation, const FcParameters *parameters
     g_autofree FcCall *calls = g_memdup2(run->calls, (gsize)run->count * sizeof(FcCall));
     g_autofree FcPrediction *outcome = g_new0(FcPrediction, run->count);
     FcPrediction candidates[FC_ALGO_COUNT * FC_PROTO_COUNT];
+    const FcRunOptions options = {.isolated = explanation->isolated, .skip_links = true};
     int count = 0;
     int fastest = 0;
     const bool has_protocols = calls->comm->platform->library == FC_NCCL;
@@ -81,8 +82,8 @@ bool fc_explain(const FcExplanation *explanation, const FcParameters *parameters
             if (fc_call_obstacle(calls) != NULL) {
                 continue;
             }
-            if (!fc_predict(run->predictor, parameters, &(FcRunOptions){.skip_links = true}, calls,
-                            run->count, outcome, error)) {
+            if (!fc_predict(run->predictor, parameters, &options, calls, run->count, outcome,
+                            error)) {
                 g_prefix_error(error, "--explain, trying %s: ", fc_algo_name(calls->algo));
                 return false;
             }

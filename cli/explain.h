@@ -6,9 +6,10 @@
 typedef struct {
     FcTable *candidates;
     FcTable *links;
+    bool isolated; /* as in FcRunOptions, so that candidates are timed as the call is */
 } FcExplanation;
 
-FcExplanation fc_explanation_begin(FcReport *report);
+FcExplanation fc_explanation_begin(FcReport *report, bool isolated);
 
 /* Explains the first call of the run. */
 bool fc_explain(const FcExplanation *explanation, const FcParameters *parameters, const FcRun *run,

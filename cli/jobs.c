@@ -5,27 +5,29 @@
 const FcFlag FC_FLAG_OP = {"op", 0, "NAME",
                            "all_reduce (default), all_gather, reduce_scatter, broadcast, reduce, "
                            "gather, scatter, alltoall, sendrecv or barrier",
-                           false};
-const FcFlag FC_FLAG_NODES = {"nodes", 0, "N", "nodes of the job (default: all)", false};
-const FcFlag FC_FLAG_PER_NODE = {"per-node", 0, "G", "its GPUs in each node (default: all)", false};
-const FcFlag FC_FLAG_FIRST_GPU = {"first-gpu", 0, "I", "the first of them (default: 0)", false};
+                           FC_ONCE};
+const FcFlag FC_FLAG_NODES = {"nodes", 0, "N", "nodes of the job (default: all)", FC_ONCE};
+const FcFlag FC_FLAG_PER_NODE = {"per-node", 0, "G", "its GPUs in each node (default: all)",
+                                 FC_ONCE};
+const FcFlag FC_FLAG_FIRST_GPU = {"first-gpu", 0, "I", "the first of them (default: 0)", FC_ONCE};
 const FcFlag FC_FLAG_PLACEMENT = {"placement", 0, "HOW",
-                                  "packed (default), spread, random, or nodes like 0-3,8", false};
+                                  "packed (default), spread, random, or nodes like 0-3,8", FC_ONCE};
 const FcFlag FC_FLAG_ALGO = {"algo", 0, "NAME", "force an algorithm, like Ring, Tree, NVLS or NHR",
-                             false};
-const FcFlag FC_FLAG_PROTO = {"proto", 0, "NAME", "force LL, LL128 or Simple", false};
+                             FC_ONCE};
+const FcFlag FC_FLAG_PROTO = {"proto", 0, "NAME", "force LL, LL128 or Simple", FC_ONCE};
 const FcFlag FC_FLAG_CHANNELS = {"channels", 0, "N", "as NCCL_MIN_CTAS and NCCL_MAX_CTAS together",
-                                 false};
-const FcFlag FC_FLAG_THREADS = {"threads", 0, "N", "as NCCL_NTHREADS", false};
-const FcFlag FC_FLAG_BUFFER_SIZE = {"buffer-size", 0, "SIZE", "as NCCL_BUFFSIZE", false};
+                                 FC_ONCE};
+const FcFlag FC_FLAG_THREADS = {"threads", 0, "N", "as NCCL_NTHREADS", FC_ONCE};
+const FcFlag FC_FLAG_BUFFER_SIZE = {"buffer-size", 0, "SIZE", "as NCCL_BUFFSIZE", FC_ONCE};
 const FcFlag FC_FLAG_QUEUE_PAIRS = {
-    "queue-pairs", 0, "N", "as NCCL_IB_QPS_PER_CONNECTION; they spread ECMP traffic", false};
-const FcFlag FC_FLAG_NO_PXN = {"no-pxn", 0, NULL, "as NCCL_PXN_DISABLE=1", false};
-const FcFlag FC_FLAG_NO_NVLS = {"no-nvls", 0, NULL, "as NCCL_NVLS_ENABLE=0", false};
-const FcFlag FC_FLAG_WITH = {
-    "with", 0, "JOB", "run this at the same time, like 'op=alltoall size=1G placement=8-15'", true};
+    "queue-pairs", 0, "N", "as NCCL_IB_QPS_PER_CONNECTION; they spread ECMP traffic", FC_ONCE};
+const FcFlag FC_FLAG_NO_PXN = {"no-pxn", 0, NULL, "as NCCL_PXN_DISABLE=1", FC_ONCE};
+const FcFlag FC_FLAG_NO_NVLS = {"no-nvls", 0, NULL, "as NCCL_NVLS_ENABLE=0", FC_ONCE};
+const FcFlag FC_FLAG_WITH = {"with", 0, "JOB",
+                             "run this at the same time, like 'op=alltoall size=1G placement=8-15'",
+                             FC_REPEATED};
 
-static const FcFlag OWN_SIZE = {"size", 0, "SIZE", "", false};
+static const FcFlag OWN_SIZE = {"size", 0, "SIZE", "", FC_ONCE};
 static const FcFlag *const WITH_FLAGS[] = {FC_JOB_FLAGS, &OWN_SIZE, NULL};
 
 static void clear_call(gpointer call) {

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/names.h"
 #include "cli/command.h"
+#include "cli/outputs.h"
 #include "cli/writers/cells.h"
 #include "cli/writers/writers.h"
 
@@ -26,10 +27,10 @@ static void (*const WRITERS[])(const FcReport *, GString *) = {fc_write_table, f
 
 static const FcFlag FORMAT = {"format", 0, "FORMAT",
                               "table, csv, json or html (default: by the ending of -o, else table)",
-                              false};
+                              FC_ONCE};
 static const FcFlag OUTPUT = {"output", 'o', "FILE",
-                              "write the results here, not to standard output", false};
-static const FcFlag HELP = {"help", 'h', NULL, "show this", false};
+                              "write the results here, not to standard output", FC_WRITTEN};
+static const FcFlag HELP = {"help", 'h', NULL, "show this", FC_ONCE};
 
 static GPtrArray *flags_of(const FcCommand *command) {
     GPtrArray *flags = g_ptr_array_new();
@@ -65,7 +66,7 @@ static void describe_command(const FcCommand *command, const FcFlag *const *flag
         g_autofree char *form = g_strdup_printf("%3s --%s %s", flag->letter != 0 ? letter : "",
                                                 flag->name, flag->value != NULL ? flag->value : "");
         g_string_append_printf(out, "  %-28s %s%s\n", form, flag->help,
-                               flag->repeats ? "; repeatable" : "");
+                               flag->use == FC_REPEATED ? "; repeatable" : "");
     }
     g_string_append_printf(out, "\nexample: fabricast %s %s\n", command->name, command->example);
 }
@@ -122,7 +123,7 @@ static bool run_command(const FcCommand *command, const FcArguments *arguments, 
     g_autoptr(FcReport) report = fc_report_new(command->name);
     if (!check_operands(command, arguments, error) ||
         !fc_flag_choice(arguments, &FORMAT, FORMAT_NAMES, &format, error) ||
-        !command->run(arguments, report, error)) {
+        !fc_check_outputs(arguments, &OUTPUT, error) || !command->run(arguments, report, error)) {
         return false;
     }
     for (guint i = 0; i < report->warnings->len; i++) {

@@ -1,13 +1,14 @@
 #include "cli/measured.h"
 
+#include "cli/outputs.h"
 #include "platforms/platform.h"
 
 const FcFlag FC_FLAG_MEASURED_OP = {"op", 0, "NAME", "the collective, where a file does not say",
-                                    false};
+                                    FC_ONCE};
 const FcFlag FC_FLAG_MEASURED_NODES = {"nodes", 0, "N", "the nodes, where a file does not say",
-                                       false};
+                                       FC_ONCE};
 const FcFlag FC_FLAG_MEASURED_PER_NODE = {
-    "per-node", 0, "G", "the ranks in each node, where a file does not say", false};
+    "per-node", 0, "G", "the ranks in each node, where a file does not say", FC_ONCE};
 
 FcMeasurements *fc_read_measured(const FcArguments *arguments, FcReport *report, GError **error) {
     const char *op = fc_flag_text(arguments, &FC_FLAG_MEASURED_OP);
@@ -20,6 +21,11 @@ FcMeasurements *fc_read_measured(const FcArguments *arguments, FcReport *report,
         fc_flag_int(arguments, &FC_FLAG_MEASURED_PER_NODE, 1, FC_MOST_GPUS, &hints.per_node, error);
     for (const char *const *path = fc_operands(arguments); *path != NULL && read; path++) {
         read = fc_measurements_read(measurements, *path, &hints, error);
+    }
+    /* The files of a folder are known only now. */
+    for (guint i = 0; i < measurements->rows->len && read; i++) {
+        read = fc_spare_input(arguments, g_array_index(measurements->rows, FcMeasurement, i).file,
+                              error);
     }
     fc_put_texts(report->inputs, "files", fc_operands(arguments));
     fc_lines_add_all(report->warnings, measurements->warnings);

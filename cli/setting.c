@@ -7,15 +7,16 @@
 enum { DEFAULT_SEED = 1 };
 
 const FcFlag FC_FLAG_PLATFORM = {"platform", 'p', "NAME|FILE", "a stock platform or a cluster file",
-                                 false};
+                                 FC_READ};
 const FcFlag FC_FLAG_SET = {"set", 0, "A.B=VALUE", "override the platform, like node.count=256",
-                            true};
+                            FC_REPEATED};
 const FcFlag FC_FLAG_DEGRADE = {"degrade", 0, "PART=FACTOR",
-                                "scale a part's bandwidth, like node3/nic0=0.5; 0 is dead", true};
+                                "scale a part's bandwidth, like node3/nic0=0.5; 0 is dead",
+                                FC_REPEATED};
 const FcFlag FC_FLAG_CALIBRATION = {"calibration", 0, "FILE",
-                                    "fitted parameters, from 'fabricast calibrate'", false};
+                                    "fitted parameters, from 'fabricast calibrate'", FC_READ};
 const FcFlag FC_FLAG_SEED = {"seed", 0, "N", "for ECMP hashes and random placement (default: 1)",
-                             false};
+                             FC_ONCE};
 
 static bool load_platform(const FcArguments *arguments, FcSetting *setting, GError **error) {
     const char *source = fc_flag_text(arguments, &FC_FLAG_PLATFORM);

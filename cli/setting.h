@@ -12,8 +12,8 @@ extern const FcFlag FC_FLAG_DEGRADE;
 extern const FcFlag FC_FLAG_CALIBRATION;
 extern const FcFlag FC_FLAG_SEED;
 
-#define FC_PLATFORM_FLAGS &FC_FLAG_PLATFORM, &FC_FLAG_SET, &FC_FLAG_DEGRADE
-#define FC_SETTING_FLAGS FC_PLATFORM_FLAGS, &FC_FLAG_CALIBRATION, &FC_FLAG_SEED
+#define FC_SETTING_FLAGS                                                                           \
+    &FC_FLAG_PLATFORM, &FC_FLAG_SET, &FC_FLAG_DEGRADE, &FC_FLAG_CALIBRATION, &FC_FLAG_SEED
 
 typedef struct {
     FcPlatform *platform;

@@ -7,10 +7,10 @@ enum { DEFAULT_MIN = 8, DEFAULT_FACTOR = 2, MOST_SIZES = 10000 };
 #define DEFAULT_MAX ((int64_t)8 << 30)
 
 const FcFlag FC_FLAG_SIZE = {"size", 0, "A,B,...", "sizes as nccl-tests' size column, like 64K,1G",
-                             false};
-const FcFlag FC_FLAG_MIN = {"min", 0, "SIZE", "first size of a sweep (default: 8)", false};
-const FcFlag FC_FLAG_MAX = {"max", 0, "SIZE", "its last size (default: 8G)", false};
-const FcFlag FC_FLAG_FACTOR = {"factor", 0, "X", "from one size to the next (default: 2)", false};
+                             FC_ONCE};
+const FcFlag FC_FLAG_MIN = {"min", 0, "SIZE", "first size of a sweep (default: 8)", FC_ONCE};
+const FcFlag FC_FLAG_MAX = {"max", 0, "SIZE", "its last size (default: 8G)", FC_ONCE};
+const FcFlag FC_FLAG_FACTOR = {"factor", 0, "X", "from one size to the next (default: 2)", FC_ONCE};
 
 static bool sweep_given(const FcArguments *arguments) {
     return fc_flag_given(arguments, &FC_FLAG_MIN) || fc_flag_given(arguments, &FC_FLAG_MAX) ||

@@ -134,7 +134,7 @@ bool fc_place(const FcPlatform *platform, const FcPlacementRequest *request, uin
     if (per_node > available) {
         return fc_fail(error,
                        "the job wants %d GPUs of a node from gpu%d on, but a node of %s has "
-                       "%d; ask for fewer",
+                       "%d; ask for fewer, or use a platform with larger nodes",
                        per_node, request->first_gpu, platform->name, platform->gpus_per_node);
     }
     g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(int));

@@ -13,7 +13,7 @@ enum { MOST_LISTED_OUTLIERS = 20 };
 #define POOR_FIT 0.25
 #define FAR_FROM_DEFAULT 1.5
 
-static const FcFlag OUTPUT = {"output", 'o', "FILE", "the calibration file to write", false};
+static const FcFlag OUTPUT = {"output", 'o', "FILE", "the calibration file to write", FC_WRITTEN};
 
 static const FcColumn PARAMETER_COLUMNS[] = {
     {"parameter", "parameter", "", FC_CELL_TEXT}, {"value", "value", "", FC_CELL_DIGITS},
@@ -122,22 +122,11 @@ static void check_efficiencies(const FcFit *fit, const FcCalibration *prior, GPt
     }
 }
 
-static bool check_output(const FcArguments *arguments, const FcMeasurements *measurements,
-                         GError **error) {
-    const char *path = fc_flag_text(arguments, &OUTPUT);
-    bool clashes = path != NULL && fc_same_file(path, fc_flag_text(arguments, &FC_FLAG_PLATFORM));
-    for (guint i = 0; i < measurements->rows->len && path != NULL && !clashes; i++) {
-        clashes = fc_same_file(path, g_array_index(measurements->rows, FcMeasurement, i).file);
-    }
-    return !clashes ||
-           fc_fail(error, "-o %s is also an input, which would be lost; name another file", path);
-}
-
 static bool calibrate(const FcArguments *arguments, FcReport *report, GError **error) {
     g_autoptr(FcSetting) setting = fc_setting_load(arguments, report, error);
     g_autoptr(FcMeasurements) measurements =
         setting != NULL ? fc_read_measured(arguments, report, error) : NULL;
-    if (measurements == NULL || !check_output(arguments, measurements, error)) {
+    if (measurements == NULL) {
         return false;
     }
     g_autoptr(FcReplay) replay =

@@ -7,19 +7,21 @@
 #define DEFAULT_STARTUP 15.0
 #define DEFAULT_MOST_BYTES (4 * FC_GIB)
 
-static const FcFlag NODES = {"nodes", 0, "N", "nodes that the campaign may use", false};
-static const FcFlag BUDGET = {"budget", 0, "TIME", "how long it may hold them, like 30min", false};
-static const FcFlag LAUNCHER = {"launcher", 0, "NAME", "slurm or mpirun (default: slurm)", false};
+static const FcFlag NODES = {"nodes", 0, "N", "nodes that the campaign may use", FC_ONCE};
+static const FcFlag BUDGET = {"budget", 0, "TIME", "how long it may hold them, like 30min",
+                              FC_ONCE};
+static const FcFlag LAUNCHER = {"launcher", 0, "NAME", "slurm or mpirun (default: slurm)", FC_ONCE};
 static const FcFlag LAUNCHER_ARG = {"launcher-arg", 0, "WORD",
-                                    "a word for srun or mpirun, like --mpi=pmix", true};
+                                    "a word for srun or mpirun, like --mpi=pmix", FC_REPEATED};
 static const FcFlag TOOL = {"tool", 0, "NAME",
                             "fabricast-bench, nccl-tests or hccl_test (default: ours under NCCL)",
-                            false};
-static const FcFlag PROGRAM = {
-    "program", 0, "PATH", "fabricast-bench, or the other tools' folder (default: the PATH)", false};
-static const FcFlag LARGEST = {"max", 0, "SIZE", "the largest message (default: 4G)", false};
-static const FcFlag STARTUP = {"startup", 0, "TIME", "to launch one run (default: 15s)", false};
-static const FcFlag OUTPUT = {"output", 'o', "FOLDER", "for the script and its results", false};
+                            FC_ONCE};
+static const FcFlag PROGRAM = {"program", 0, "PATH",
+                               "fabricast-bench, or the other tools' folder (default: the PATH)",
+                               FC_ONCE};
+static const FcFlag LARGEST = {"max", 0, "SIZE", "the largest message (default: 4G)", FC_ONCE};
+static const FcFlag STARTUP = {"startup", 0, "TIME", "to launch one run (default: 15s)", FC_ONCE};
+static const FcFlag OUTPUT = {"output", 'o', "FOLDER", "for the script and its results", FC_ONCE};
 
 static const FcColumn RUN_COLUMNS[] = {
     {"purpose", "purpose", "", FC_CELL_TEXT},
@@ -206,9 +208,9 @@ const FcCommand FC_CAMPAIGN_COMMAND = {
     .name = "campaign",
     .summary = "write the benchmark script that calibrates a cluster within a budget",
     .example = "-p h200-fattree-1024 --nodes 8 --budget 30min -o campaign",
-    .flags = (const FcFlag *const[]){&FC_FLAG_PLATFORM, &FC_FLAG_SET, &FC_FLAG_CALIBRATION, &NODES,
-                                     &BUDGET, &LAUNCHER, &LAUNCHER_ARG, &TOOL, &PROGRAM, &LARGEST,
-                                     &STARTUP, NULL},
+    .flags = (const FcFlag *const[]){&FC_FLAG_PLATFORM, &FC_FLAG_SET, &FC_FLAG_CALIBRATION,
+                                     &FC_FLAG_SEED, &NODES, &BUDGET, &LAUNCHER, &LAUNCHER_ARG,
+                                     &TOOL, &PROGRAM, &LARGEST, &STARTUP, NULL},
     .output = &OUTPUT,
     .run = campaign,
 };

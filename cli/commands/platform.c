@@ -93,6 +93,6 @@ const FcCommand FC_PLATFORM_SHOW_COMMAND = {
     .name = "platform show",
     .summary = "a platform's parts, switches, cables and bisection",
     .example = "-p h200-fattree-1024 --set fat-tree.oversubscription=2",
-    .flags = (const FcFlag *const[]){FC_PLATFORM_FLAGS, NULL},
+    .flags = (const FcFlag *const[]){FC_SETTING_FLAGS, NULL},
     .run = show_platform,
 };

@@ -6,17 +6,17 @@
 
 static const FcFlag RESOLUTION = {
     "resolution", 0, "HOW", "stream (default), or chunk: every piece is a flow; for small jobs",
-    false};
+    FC_ONCE};
 static const FcFlag NO_FOLD = {"no-fold", 0, NULL,
-                               "give SimGrid every link; slower, and the same result", false};
+                               "give SimGrid every link; slower, and the same result", FC_ONCE};
 static const FcFlag ISOLATED = {
     "isolated", 0, NULL,
-    "time one broadcast or reduce alone, not as one of nccl-tests' overlapping loop", false};
+    "time one broadcast or reduce alone, not as one of nccl-tests' overlapping loop", FC_ONCE};
 static const FcFlag EXPLAIN = {
     "explain", 0, NULL, "show the candidates, latency against transfer, and the busiest links",
-    false};
+    FC_ONCE};
 static const FcFlag TRACE = {"trace", 0, "FILE", "write a timeline that ui.perfetto.dev opens",
-                             false};
+                             FC_WRITTEN};
 
 static const char *const RESOLUTION_NAMES[] = {"stream", "chunk", NULL};
 
@@ -125,6 +125,12 @@ static void introduce(const FcSetting *setting, const GArray *jobs, FcReport *re
     fc_note_parameters(setting, report);
 }
 
+static bool overlaps_in_a_loop(const GArray *jobs) {
+    const FcCall *call = &g_array_index(jobs, FcCall, 0);
+    return jobs->len == 1 && call->comm->platform->library == FC_NCCL &&
+           (call->op == FC_OP_BROADCAST || call->op == FC_OP_REDUCE);
+}
+
 static bool predict(const FcArguments *arguments, FcReport *report, GError **error) {
     int resolution = FC_STREAM;
     g_autoptr(FcSetting) setting = fc_setting_load(arguments, report, error);
@@ -144,21 +150,27 @@ static bool predict(const FcArguments *arguments, FcReport *report, GError **err
             g_array_index(sizes, int64_t, 0) = 0;
         }
     }
+    const bool isolated = fc_flag_given(arguments, &ISOLATED);
+    if (isolated && !overlaps_in_a_loop(jobs)) {
+        fc_lines_add(report->warnings, "--isolated changes only an NCCL broadcast or reduce "
+                                       "without --with; any other call is timed so already");
+    }
     fc_put_text(report->inputs, "resolution", RESOLUTION_NAMES[resolution]);
     fc_put_bool(report->inputs, "fold", !fc_flag_given(arguments, &NO_FOLD));
-    fc_put_bool(report->inputs, "isolated", fc_flag_given(arguments, &ISOLATED));
+    fc_put_bool(report->inputs, "isolated", isolated);
     introduce(setting, jobs, report);
 
     const char *trace = fc_flag_text(arguments, &TRACE);
     g_autoptr(FcTimeline) timeline = trace != NULL ? fc_timeline_new() : NULL;
     g_autoptr(FcPredictor) predictor = fc_predictor_new(setting->platform);
     const bool explains = fc_flag_given(arguments, &EXPLAIN);
-    const FcExplanation explanation = explains ? fc_explanation_begin(report) : (FcExplanation){0};
+    const FcExplanation explanation =
+        explains ? fc_explanation_begin(report, isolated) : (FcExplanation){0};
     const Sweep sweep = {setting,
                          predictor,
                          {.resolution = (FcResolution)resolution,
                           .no_fold = fc_flag_given(arguments, &NO_FOLD),
-                          .isolated = fc_flag_given(arguments, &ISOLATED),
+                          .isolated = isolated,
                           .timeline = timeline},
                          explains ? &explanation : NULL,
                          report};

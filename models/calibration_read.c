@@ -6,6 +6,9 @@
 
 #include <math.h>
 
+/* Of a natural logarithm. No fit comes near it, and far beyond it an interval overflows. */
+#define WIDEST_SPREAD 20.0
+
 extern const FcEmbeddedFile FC_CALIBRATION_SCHEMA[];
 
 static bool read_id(const FcXml *xml, const xmlNode *element, const char *attribute,
@@ -20,6 +23,15 @@ static bool read_value(const FcXml *xml, const xmlNode *element, const char *att
     g_autofree char *text = fc_xml_text(element, attribute);
     return text == NULL || fc_parameter_parse(id, text, value, error) ||
            fc_xml_blame(xml, element, attribute, error);
+}
+
+static bool read_spread(const FcXml *xml, const xmlNode *element, const char *attribute,
+                        double *spread, GError **error) {
+    return fc_xml_quantity(xml, element, attribute, FC_NUMBER, spread, error) &&
+           (*spread <= WIDEST_SPREAD ||
+            fc_xml_fail(xml, element, attribute, error,
+                        "%g is too wide for a natural logarithm; write 0.1 for about 10%%",
+                        *spread));
 }
 
 static bool read_parameter(const FcXml *xml, xmlNode *element, FcCalibration *calibration,
@@ -39,7 +51,7 @@ static bool read_parameter(const FcXml *xml, xmlNode *element, FcCalibration *ca
     return read_value(xml, element, "value", id, &calibration->parameters.value[id], error) &&
            read_value(xml, element, "low", id, &end, error) &&
            read_value(xml, element, "high", id, &end, error) &&
-           fc_xml_quantity(xml, element, "spread", FC_NUMBER, &calibration->spread[id], error) &&
+           read_spread(xml, element, "spread", &calibration->spread[id], error) &&
            fc_xml_bool(xml, element, "determined", &calibration->determined[id], error);
 }
 
@@ -178,8 +190,8 @@ FcCalibration *fc_calibration_parse(const char *text, const char *origin,
     for (xmlNode *child = fc_xml_child(root, "model-error"); child != NULL && read;
          child = fc_xml_next(child)) {
         for (FcBand band = 0; band < FC_BAND_COUNT && read; band++) {
-            read = fc_xml_quantity(xml, child, FC_BAND_NAMES[band], FC_NUMBER,
-                                   &calibration->model_error[band], error);
+            read = read_spread(xml, child, FC_BAND_NAMES[band], &calibration->model_error[band],
+                               error);
         }
     }
     return read && fc_xml_validate(xml, error) ? g_steal_pointer(&calibration) : NULL;
@@ -187,7 +199,14 @@ FcCalibration *fc_calibration_parse(const char *text, const char *origin,
 
 FcCalibration *fc_calibration_load(const char *path, GError **error) {
     g_autofree char *text = fc_file_read_text(path, error);
-    return text != NULL
-               ? fc_calibration_parse(text, path, &fc_default_calibration()->parameters, error)
-               : NULL;
+    const FcCalibration *shipped = fc_default_calibration();
+    FcCalibration *calibration =
+        text != NULL ? fc_calibration_parse(text, path, &shipped->parameters, error) : NULL;
+    /* A file that is silent on the model's error does not make the model exact. */
+    for (FcBand band = 0; band < FC_BAND_COUNT && calibration != NULL; band++) {
+        if (calibration->model_error[band] == 0) {
+            calibration->model_error[band] = shipped->model_error[band];
+        }
+    }
+    return calibration;
 }

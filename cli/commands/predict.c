@@ -74,6 +74,12 @@ static bool add_row(const Sweep *sweep, const FcRun *run, int job, GError **erro
     const FcPrediction *prediction = &run->predictions[job];
     json_t *row = fc_table_add_row(fc_report_results(sweep->report));
     put_times(&run->calls[job], prediction, row);
+    const FcAlgo algo = prediction->choice.scheme.algo;
+    if (run->calls[job].comm->settings.threads > 0 && algo != FC_ALGO_RING &&
+        algo != FC_ALGO_TREE) {
+        fc_lines_add(sweep->report->warnings, "--threads is modelled for Ring and Tree, and %s ran",
+                     fc_algo_name(algo));
+    }
     if (sweep->explanation != NULL) {
         fc_put_number(row, "latency_us",
                       (prediction->seconds - prediction->transfer_seconds) / FC_US);

@@ -37,10 +37,10 @@ typedef struct {
     double seconds;
     double transfer_seconds; /* the rest is latency */
     int switches;            /* of the fabric, on its longest path */
-    bool rough;              /* ranks drift apart, and there are too many to follow one by one */
     FcLimit limit;           /* a link is the first of `busiest` */
     FcBusyLink busiest[FC_BUSIEST_LINKS];
     int busiest_count;
+    bool rough; /* ranks drift apart, and there are too many to follow one by one */
 } FcPrediction;
 
 FcPredictor *fc_predictor_new(const FcPlatform *platform);

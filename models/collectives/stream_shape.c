@@ -8,6 +8,8 @@
 #define MOST_OVERLAP 0.45
 #define HALF_OVERLAP_AT 0.25
 #define FILLING_SHARE 0.85
+/* Likewise: the chains of a broadcast or reduce bunch up, about this many together. */
+#define CHAINS_ABREAST 2.2F
 
 #define NEGLIGIBLE_SPREAD 0.05
 
@@ -82,6 +84,10 @@ static double first_piece_seconds(const Lane *lane, double piece, double filled)
     for (int k = 0; k < lane->kind_count; k++) {
         FcCrowding crowding = lane->kinds[k].crowding;
         for (FcWire wire = 0; wire < FC_WIRE_COUNT; wire++) {
+            if (lane->out_of_step) {
+                crowding.in_step[wire] =
+                    fminf(crowding.in_phase[wire], CHAINS_ABREAST * crowding.in_step[wire]);
+            }
             crowding.in_step[wire] +=
                 (float)(filled * MOST_OVERLAP) * (crowding.in_phase[wire] - crowding.in_step[wire]);
         }
@@ -315,8 +321,7 @@ FcStreamShape fc_stream_shape(const FcTraffic *traffic, int lane_index, const Fc
                  .steps = fc_lane_steps(traffic->schedule, described),
                  .share_bytes = pacing->choice.bytes * fc_lane_share(described),
                  .seconds = seconds,
-                 .out_of_step = traffic->schedule->comm->islands > 1 &&
-                                pacing->choice.scheme.algo == FC_ALGO_RING};
+                 .out_of_step = traffic->out_of_step};
     lane.scratch = scratch;
     switch (described->shape) {
     case FC_LANE_RING:

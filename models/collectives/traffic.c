@@ -172,7 +172,9 @@ static void classify_phase(Router *router, int first, int end) {
         last_step =
             MAX(last_step, lane->shape == FC_LANE_RING ? 0 : fc_lane_steps(schedule, lane) - 1);
     }
-    const int together = fc_schedule_lane(schedule, first)->shape == FC_LANE_RING ? 1 : end - first;
+    const bool apart =
+        fc_schedule_lane(schedule, first)->shape == FC_LANE_RING || router->traffic->out_of_step;
+    const int together = apart ? 1 : end - first;
     for (int group = first; group < end; group += together) {
         for (int step = 0; step <= last_step; step++) {
             for (int l = group; l < group + together; l++) {
@@ -215,6 +217,7 @@ FcTraffic *fc_traffic_new(FcNetwork *network, const FcCommunicator *comm, FcSche
     const FcSchedule *schedule = traffic->schedule = fc_algorithm_build(comm, scheme);
     traffic->lanes = g_new0(FcLaneTraffic, schedule->lanes->len);
     traffic->edge_kind = g_new0(int, schedule->edges->len + 1);
+    traffic->out_of_step = comm->islands > 1 && scheme.algo == FC_ALGO_RING;
     Router router = {.network = network, .traffic = traffic};
     bool routed = true;
     for (int l = 0; l < (int)schedule->lanes->len; l++) {

@@ -30,7 +30,8 @@ typedef struct {
 typedef struct {
     FcSchedule *schedule;
     FcLaneTraffic *lanes;
-    int *edge_kind; /* by edge of the schedule, into its lane's kinds */
+    int *edge_kind;   /* by edge of the schedule, into its lane's kinds */
+    bool out_of_step; /* its rings enter islands at different GPUs, so their steps do not meet */
 } FcTraffic;
 
 FcTraffic *fc_traffic_new(FcNetwork *network, const FcCommunicator *comm, FcScheme scheme,

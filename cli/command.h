@@ -20,3 +20,6 @@ extern const FcCommand FC_CALIBRATE_COMMAND;
 extern const FcCommand FC_CAMPAIGN_COMMAND;
 extern const FcCommand FC_PLATFORM_LIST_COMMAND;
 extern const FcCommand FC_PLATFORM_SHOW_COMMAND;
+extern const FcCommand FC_JOB_LIST_COMMAND;
+extern const FcCommand FC_JOB_SHOW_COMMAND;
+extern const FcCommand FC_JOB_IMPORT_COMMAND;

@@ -18,3 +18,13 @@ bool fc_job_takes_override(const char *assignment);
 
 /* The file's text, which the caller frees. */
 GString *fc_job_print(const FcJob *job);
+
+typedef struct {
+    const char *element;
+    int phase; /* counted from 1; 0 outside the phases */
+    const char *name;
+    char *value;
+} FcJobAttribute;
+
+/* What fc_job_print() writes below <job>, in order, as FcJobAttribute. The caller unrefs it. */
+GArray *fc_job_attributes(const FcJob *job);

@@ -73,6 +73,9 @@ size_t fc_shell_name_length(const char *text);
 /* Expands the word at the cursor, which may be empty. The caller frees it. */
 FcText *fc_shell_word(FcShell *shell);
 
+/* Expands all that is left as if it stood in double quotes. The caller frees it. */
+FcText *fc_shell_rest(FcShell *shell);
+
 /* From just after a '(' to just after its ')'. The caller frees it. */
 FcText *fc_shell_parenthesis(FcShell *shell);
 

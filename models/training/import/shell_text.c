@@ -132,10 +132,15 @@ static void add_option(const Word *words, guint count, const char *path, FcOptio
     option->certainty = certainty;
 }
 
-/* A flag's value is on the flag's line. */
+/* Straight after a flag, an unknown word is taken for its value unless it looks like a list. */
 static bool may_hide_flags(const Word *word, const Word *before) {
-    return word->certainty >= FC_UNSET && word->string[0] == '$' &&
-           strchr(word->string, '/') == NULL && !(is_flag(before) && before->line == word->line);
+    if (word->certainty < FC_UNSET || word->string[0] != '$' || strchr(word->string, '/') != NULL) {
+        return false;
+    }
+    const bool own_line = word->certainty == FC_UNSET && word->line > before->line;
+    return !is_flag(before) || own_line ||
+           g_regex_match_simple("ARGS|OPTS|OPTIONS|FLAGS", word->string,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 int fc_text_find_options(const FcText *text, const char *path, FcOptions *options,

@@ -222,3 +222,9 @@ FcText *fc_shell_word(FcShell *shell) {
     read_until(shell, " \t\n;&|()<>", false, word);
     return word;
 }
+
+FcText *fc_shell_rest(FcShell *shell) {
+    FcText *text = fc_text_new();
+    read_until(shell, "", true, text);
+    return text;
+}

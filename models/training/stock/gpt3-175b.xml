@@ -1,8 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
   Shape: GPTConfig175B in github.com/NVIDIA/NeMo.
-  Padded vocabulary and layout: the GPT-3 recipe of github.com/NVIDIA/dgxc-benchmarking.
-  The batch is that recipe's at 1,024 GPUs. The token budget is a round figure.
+  Padded vocabulary, tp, pp and the batch at 1,024 GPUs: the GPT-3 recipe of
+    github.com/NVIDIA/dgxc-benchmarking.
+  Two layers to a pipeline chunk and the token budget are assumed.
 -->
 <job format="1" name="gpt3-175b">
   <model layers="96" hidden="12288" ffn="49152" heads="96" vocab="51200" tied-embeddings="true"/>

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!--
-  Shape: MixtralConfig8x22B in github.com/NVIDIA/NeMo.
+  Shape: MixtralConfig8x22B in github.com/NVIDIA/NeMo, with the vocabulary of release v0.1.
   The batch and the layout are assumed, and so is an even load on the experts.
 -->
 <job format="1" name="mixtral-8x22b">

@@ -145,6 +145,8 @@ static void configs_of_each_family_are_read(void **state) {
         {"{\"model_type\": \"llava\", \"tie_word_embeddings\": true, \"hidden_size\": 1, "
          "\"text_config\": {\"model_type\": \"qwen3\", \"head_dim\": 128, " WIDTHS "}}",
          "model.hidden=512 model.head-size=128 model.tied-embeddings=true", "language model"},
+        {"```json\n{\"model_type\": \"llama\", \"limit\": [0, Infinity], " WIDTHS "}\n```\n",
+         "model.layers=8", NULL},
         {"{\"model_type\": \"novel\", \"hidden_act\": \"silu\", " WIDTHS "}", "model.gated=true",
          "not a known kind"},
     };
@@ -157,8 +159,8 @@ static void scripts_mean_what_they_mean_to_bash(void **state) {
         "A=6; N=`expr $A \\* 7`",
         "E=; A=${E-5}; B=${E:-6}; : ${C:=7}; N=1$A$B${C}${C:+8}${D:+9}",
         "A='1'\"2\"\\3; N=${A}\\\n4 # N=5",
-        "N=1; if [[ $N == 2 || ( 1 ) ]] && false; then N=2; elif [ ! $N -ge 2 -a -z \"$D\" ]; then "
-        "N=3; else N=4; fi",
+        "N=1; if [[ $N == 2 || $N == 1* ]] && true; then N=2; fi",
+        "N=1; if false; then N=2; elif [ ! $N -ge 2 -a -z \"$D\" ]; then N=3; else N=4; fi",
         "N=1; [ $N = 1 ] && N=2 || N=3; test $N != 2 && N=9",
         "M=70b; case $M in (7b) N=7;; 1*|70*) N=70;; *) N=0;; esac",
         "N=8; while [[ $# -gt 0 ]]; do N=$1; shift; done",
@@ -227,6 +229,7 @@ static void what_cannot_be_known_is_refused(void **state) {
         {"{\"model_type\": \"llama\", " WIDTHS "}", "--set batch.sequence=N --set batch.global=N"},
         {"{\n\"hidden_size\": 1,\n}", "input:3:"},
         {"{\"hidden_size\": 1.5}", "\"hidden_size\" is not a whole number"},
+        {"// mine\n{\"hidden_size\": 1}", "mend the JSON"},
         {"{\"bos_token\": 1}", "give the model's config.json"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {

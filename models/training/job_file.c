@@ -18,6 +18,7 @@ bool fc_job_read_name(const FcXml *xml, const xmlNode *element, char name[FC_NAM
     if (text == NULL || *text == '\0') {
         return true;
     }
+    memset(name, 0, FC_NAME_ROOM); /* so that equal jobs have equal bytes */
     return g_strlcpy(name, text, FC_NAME_ROOM) < FC_NAME_ROOM ||
            fc_xml_fail(xml, element, "name", error, "the name is too long; keep it under %d bytes",
                        FC_NAME_ROOM);

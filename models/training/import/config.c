@@ -256,8 +256,11 @@ static void read_model(Config *config) {
 }
 
 bool fc_draft_add_config(FcDraft *draft, const char *text, const char *path, GError **error) {
+    /* Python writes these and JSON lacks them. A key that matters refuses the -1. */
+    g_autoptr(GRegex) special = g_regex_new("-?\\b(NaN|Infinity)(?=\\s*[,\\]}])", 0, 0, NULL);
+    g_autofree char *strict = g_regex_replace_literal(special, text, -1, 0, "-1", 0, NULL);
     json_error_t syntax;
-    json_t *root = json_loads(text, 0, &syntax);
+    json_t *root = json_loads(strict, 0, &syntax);
     if (root == NULL) {
         return fc_fail(error, "%s:%d: %s; mend the JSON", path, syntax.line, syntax.text);
     }

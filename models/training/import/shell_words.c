@@ -190,9 +190,7 @@ static void read_piece(FcShell *shell, bool quoted, FcText *out) {
     if (take_continuation(shell)) {
         return;
     }
-    if (fc_shell_take(shell, "\\")) {
-        copy_letter(shell, out);
-    } else if (fc_shell_take(shell, "$")) {
+    if (fc_shell_take(shell, "$")) {
         expand(shell, out);
     } else if (fc_shell_take(shell, "`")) {
         expand_command(shell, true, out);
@@ -205,6 +203,7 @@ static void read_piece(FcShell *shell, bool quoted, FcText *out) {
         }
         close_with(shell, "'", line);
     } else {
+        (void)fc_shell_take(shell, "\\");
         copy_letter(shell, out);
     }
 }

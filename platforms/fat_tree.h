@@ -63,6 +63,9 @@ bool fc_fat_tree_climb(const FcPlatform *platform, int nic, int level, int sharp
 void fc_fat_tree_add_all_pairs(const FcPlatform *platform, const int *nics, int count,
                                int64_t weight, int64_t *link_weights);
 
+/* Whether the NICs limit any traffic before a link between switches does. */
+bool fc_fat_tree_never_blocks(const FcPlatform *platform);
+
 double fc_fat_tree_link_bandwidth(const FcPlatform *platform, int link);
 char *fc_fat_tree_link_name(const FcPlatform *platform, int link);
 FcPartOutcome fc_fat_tree_degrade(FcPlatform *platform, const char *part, double factor,

@@ -173,3 +173,17 @@ FcPartOutcome fc_fat_tree_degrade(FcPlatform *platform, const char *part, double
     }
     return FC_PART_DEGRADED;
 }
+
+bool fc_fat_tree_never_blocks(const FcPlatform *platform) {
+    const FcFatTree *tree = platform->fat_tree;
+    bool never = tree != NULL && platform->routing == FC_ROUTING_ADAPTIVE;
+    for (int index = 0; never && index < tree->level_count; index++) {
+        const FcFatTreeLevel *level = &tree->levels[index];
+        never = level->width >=
+                (int64_t)level->leaves_per_group * platform->leaf_nodes * tree->leaf_nics;
+    }
+    for (int link = fc_first_fabric_link(platform); never && link < platform->link_count; link++) {
+        never = fc_link_health(platform, link) >= 1;
+    }
+    return never;
+}

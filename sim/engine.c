@@ -24,35 +24,15 @@ struct FcRun {
     FcSpan *spans;
 };
 
-static double seconds_alone(const FcPlan *plan, const FcTask *task) {
-    if (task->load_set < 0) {
-        return task->amount;
-    }
-    double rate = task->max_rate;
-    size_t count = 0;
-    const FcLoad *loads = fc_plan_loads(plan, task->load_set, &count);
-    for (size_t i = 0; i < count; i++) {
-        rate = fmin(rate, fc_plan_capacity(plan, loads[i].link) / (double)loads[i].weight);
-    }
-    return task->amount / rate;
-}
-
 /* SimGrid's tolerances are absolute, so each run is scaled to last about one unit of its clock. */
 static void choose_units(FcRun *run) {
     const FcPlan *plan = run->plan;
-    g_autofree double *ends = g_new0(double, fc_plan_task_count(plan) + 1);
-    double longest = 1e-15;
     double largest = 1e-15;
     for (int t = 0; t < fc_plan_task_count(plan); t++) {
         const FcTask *task = fc_plan_task(plan, t);
-        for (int i = 0; i < task->prerequisite_count; i++) {
-            ends[t] = fmax(ends[t], ends[fc_plan_prerequisite(plan, task, i)]);
-        }
-        ends[t] += seconds_alone(plan, task);
-        longest = fmax(longest, ends[t]);
         largest = fmax(largest, task->load_set < 0 ? 0 : task->amount);
     }
-    run->seconds_per_unit = longest;
+    run->seconds_per_unit = fmax(1e-15, fc_plan_least_seconds(plan));
     run->units_per_byte = LARGEST_AMOUNT / largest;
 }
 

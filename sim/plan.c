@@ -71,3 +71,30 @@ void fc_plan_sum_link_bytes(const FcPlan *plan, int first, int end, double *byte
         }
     }
 }
+
+static double seconds_alone(const FcPlan *plan, const FcTask *task) {
+    if (task->load_set < 0) {
+        return task->amount;
+    }
+    double rate = task->max_rate;
+    size_t count = 0;
+    const FcLoad *loads = fc_plan_loads(plan, task->load_set, &count);
+    for (size_t i = 0; i < count; i++) {
+        rate = fmin(rate, fc_plan_capacity(plan, loads[i].link) / (double)loads[i].weight);
+    }
+    return task->amount / rate;
+}
+
+double fc_plan_least_seconds(const FcPlan *plan) {
+    g_autofree double *ends = g_new0(double, fc_plan_task_count(plan) + 1);
+    double longest = 0;
+    for (int t = 0; t < fc_plan_task_count(plan); t++) {
+        const FcTask *task = fc_plan_task(plan, t);
+        for (int i = 0; i < task->prerequisite_count; i++) {
+            ends[t] = MAX(ends[t], ends[fc_plan_prerequisite(plan, task, i)]);
+        }
+        ends[t] += seconds_alone(plan, task);
+        longest = MAX(longest, ends[t]);
+    }
+    return longest;
+}

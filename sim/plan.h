@@ -53,6 +53,9 @@ void fc_plan_after(FcPlan *plan, int prerequisite);
 /* Adds to `bytes[link]` what tasks [first, end) put on each link. */
 void fc_plan_sum_link_bytes(const FcPlan *plan, int first, int end, double *bytes);
 
+/* How long it would take if no two flows shared a link. */
+double fc_plan_least_seconds(const FcPlan *plan);
+
 static inline int fc_plan_task_count(const FcPlan *plan) {
     return (int)plan->tasks->len;
 }

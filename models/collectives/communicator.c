@@ -1,5 +1,6 @@
 #include "models/collectives/communicator.h"
 
+#include "base/integers.h"
 #include "base/units.h"
 
 static bool check_settings(const FcPlatform *platform, const FcLibrarySettings *settings,
@@ -46,15 +47,19 @@ static void find_islands(FcCommunicator *comm) {
     }
 }
 
+static int home_nic_of(const FcCommunicator *comm, int rank) {
+    return fc_home_nic(comm->platform, comm->gpus[rank] % comm->platform->gpus_per_node);
+}
+
 /* A job uses only the NICs beside its own GPUs. */
 static void find_rails(FcCommunicator *comm) {
     const FcPlatform *platform = comm->platform;
     comm->rails = g_new0(FcRail, platform->nics_per_node + 1);
     for (int nth = 0; nth <= fc_nics_per_gpu(platform); nth++) {
         for (int rank = 0; rank < comm->placement.per_node; rank++) {
-            const int gpu = comm->placement.first_gpu + rank;
-            const int nic = fc_home_nic(platform, gpu) + nth;
-            const bool is_new = nth == 0 ? rank == 0 || nic != fc_home_nic(platform, gpu - 1)
+            const int gpu = comm->gpus[rank] % platform->gpus_per_node;
+            const int nic = home_nic_of(comm, rank) + nth;
+            const bool is_new = nth == 0 ? rank == 0 || nic != home_nic_of(comm, rank - 1)
                                          : nic < fc_home_nic(platform, gpu + 1);
             if (is_new) {
                 comm->rails[comm->rail_count++] = (FcRail){nic, rank};
@@ -62,6 +67,18 @@ static void find_rails(FcCommunicator *comm) {
             }
         }
     }
+}
+
+static void find_connections(FcCommunicator *comm, const FcPlatform *platform,
+                             const FcLibrarySettings *settings, uint64_t seed) {
+    comm->platform = platform;
+    comm->settings = *settings;
+    comm->settings.queue_pairs = MAX(1, settings->queue_pairs);
+    /* A relay would be outside the group. */
+    comm->settings.no_pxn |= comm->irregular;
+    comm->seed = seed;
+    find_islands(comm);
+    find_rails(comm);
 }
 
 FcCommunicator *fc_communicator_new(const FcPlatform *platform, const FcPlacementRequest *request,
@@ -73,10 +90,6 @@ FcCommunicator *fc_communicator_new(const FcPlatform *platform, const FcPlacemen
         return NULL;
     }
     const FcPlacement *placement = &comm->placement;
-    comm->platform = platform;
-    comm->settings = *settings;
-    comm->settings.queue_pairs = MAX(1, settings->queue_pairs);
-    comm->seed = seed;
     comm->ranks = placement->node_count * placement->per_node;
     if (comm->ranks < 2) {
         (void)fc_fail(error, "a job of one rank has nothing to send; use more nodes or more GPUs");
@@ -87,9 +100,39 @@ FcCommunicator *fc_communicator_new(const FcPlatform *platform, const FcPlacemen
         comm->gpus[rank] = placement->nodes[rank / placement->per_node] * platform->gpus_per_node +
                            placement->first_gpu + rank % placement->per_node;
     }
-    find_islands(comm);
-    find_rails(comm);
+    find_connections(comm, platform, settings, seed);
     return g_steal_pointer(&comm);
+}
+
+/* The most ranks that divide what every node holds. */
+static int common_ranks_per_node(const FcPlatform *platform, const int *gpus, int count) {
+    int common = count;
+    for (int rank = 1; rank < count; rank++) {
+        if (gpus[rank] / platform->gpus_per_node != gpus[rank - 1] / platform->gpus_per_node) {
+            common = (int)fc_gcd(common, rank);
+        }
+    }
+    return common;
+}
+
+FcCommunicator *fc_communicator_of_gpus(const FcPlatform *platform, const int *gpus, int count,
+                                        const FcLibrarySettings *settings, uint64_t seed,
+                                        GError **error) {
+    if (!check_settings(platform, settings, error)) {
+        return NULL;
+    }
+    const int per_node = common_ranks_per_node(platform, gpus, count);
+    FcCommunicator *comm = g_new0(FcCommunicator, 1);
+    comm->ranks = count;
+    comm->gpus = g_memdup2(gpus, count * sizeof *gpus);
+    comm->placement = (FcPlacement){g_new0(int, count), count / per_node, per_node,
+                                    gpus[0] % platform->gpus_per_node, 0};
+    for (int rank = 0; rank < count; rank++) {
+        comm->placement.nodes[rank / per_node] = gpus[rank] / platform->gpus_per_node;
+        comm->irregular |= (gpus[rank] - gpus[rank % per_node]) % platform->gpus_per_node != 0;
+    }
+    find_connections(comm, platform, settings, seed);
+    return comm;
 }
 
 void fc_communicator_free(FcCommunicator *comm) {
@@ -104,5 +147,7 @@ FcRail fc_island_rail(const FcCommunicator *comm, int island, int slot) {
     const int per_node = comm->placement.per_node;
     const int nodes = fc_island_size(comm, island) / per_node;
     const FcRail rail = comm->rails[slot / nodes % comm->rail_count];
-    return (FcRail){rail.nic, comm->island_start[island] + slot % nodes * per_node + rail.rank};
+    const int rank = comm->island_start[island] + slot % nodes * per_node + rail.rank;
+    const int nth = rail.nic - home_nic_of(comm, rail.rank);
+    return (FcRail){MIN(home_nic_of(comm, rank) + nth, comm->platform->nics_per_node - 1), rank};
 }

@@ -35,11 +35,17 @@ typedef struct {
     FcRail *rails; /* every GPU's first NIC, then any second ones, and so on */
     int rail_count;
     int head_count; /* the leading rails that are on different GPUs */
+    bool irregular; /* its nodes hold different local GPUs; one with more is then listed again */
 } FcCommunicator;
 
 FcCommunicator *fc_communicator_new(const FcPlatform *platform, const FcPlacementRequest *request,
                                     const FcLibrarySettings *settings, uint64_t seed,
                                     GError **error);
+
+/* A group within a job: two or more GPUs, those of a node and of an island standing together. */
+FcCommunicator *fc_communicator_of_gpus(const FcPlatform *platform, const int *gpus, int count,
+                                        const FcLibrarySettings *settings, uint64_t seed,
+                                        GError **error);
 void fc_communicator_free(FcCommunicator *comm);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcCommunicator, fc_communicator_free)
 

@@ -10,6 +10,13 @@ void fc_network_clear(FcNetwork *network) {
     g_array_unref(network->links);
 }
 
+void fc_network_reset(FcNetwork *network) {
+    for (int number = 0; number < (int)network->links->len; number++) {
+        network->number_plus_one[fc_network_link(network, number)->platform_link] = 0;
+    }
+    g_array_set_size(network->links, 0);
+}
+
 int fc_network_add(FcNetwork *network, int platform_link) {
     const FcUsedLink link = {platform_link,
                              fc_wire_of(fc_link_kind(network->platform, platform_link)),

@@ -18,6 +18,9 @@ typedef struct {
 void fc_network_init(FcNetwork *network, const FcPlatform *platform);
 void fc_network_clear(FcNetwork *network);
 
+/* Forgets the links, and with them all traffic that was laid on them. */
+void fc_network_reset(FcNetwork *network);
+
 int fc_network_add(FcNetwork *network, int platform_link);
 
 static inline int fc_network_number(FcNetwork *network, int platform_link) {

@@ -45,6 +45,9 @@ const char *fc_torus_obstacle(const FcCommunicator *comm, G_GNUC_UNUSED FcOp op)
     if (comm->platform->torus == NULL) {
         return "the fabric is not a torus";
     }
+    if (comm->irregular) {
+        return "it needs the same GPUs of every node";
+    }
     return comm->placement.node_count == 1 ? "it runs between nodes, and this job has one" : NULL;
 }
 
@@ -88,7 +91,8 @@ static GArray *deal_slots(const FcCommunicator *comm, FcScheme scheme) {
                              .part = fc_part(index / per_node, 1, rounds),
                              .axes = FC_AXIS_LOCAL,
                              .divisor = per_node};
-        const int home = fc_home_nic(comm->platform, comm->placement.first_gpu + index % per_node);
+        const int home = fc_home_nic(comm->platform,
+                                     comm->gpus[index % per_node] % comm->platform->gpus_per_node);
         const bool at_home = index < per_node && per_node == comm->platform->gpus_per_node;
         const Slot slot = {lane, index % per_node, at_home ? home : idlest_nic(uses, nics, home)};
         uses[slot.nic]++;

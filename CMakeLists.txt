@@ -37,6 +37,7 @@ add_subdirectory(sim)
 add_subdirectory(platforms)
 add_subdirectory(models)
 add_subdirectory(calibrate)
+add_subdirectory(experiments)
 add_subdirectory(cli)
 add_subdirectory(bench)
 

@@ -1,12 +1,12 @@
 /* Writes the tables of docs/accuracy.md. Run it as `./run accuracy`. */
 #include "base/file.h"
+#include "bench/page.h"
 #include "bench/systems.h"
 #include "calibrate/fit.h"
 #include "models/interval.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #define PAGE "docs/accuracy.md"
 
@@ -99,20 +99,6 @@ static bool score_both_ways(const FcSystem *system, const FcCalibration *default
            cover(system, fit->calibration, coverage, error);
 }
 
-/* Replaces what stands between the page's marks of this name. */
-static bool fill(GString *page, const char *mark, const char *table, GError **error) {
-    g_autofree char *opening = g_strdup_printf("<!-- %s -->\n", mark);
-    const char *start = strstr(page->str, opening);
-    const char *end = start != NULL ? strstr(start, "<!-- end -->") : NULL;
-    if (end == NULL) {
-        return fc_fail(error, PAGE " has lost its marks for '%s'; restore them", mark);
-    }
-    const gssize position = start + strlen(opening) - page->str;
-    g_string_erase(page, position, end - page->str - position);
-    g_string_insert(page, position, table);
-    return true;
-}
-
 static bool fill_scores(GString *page, const char *mark, const Scores *scores, GError **error) {
     g_autofree char *table =
         g_strdup_printf("| System | Points | All sizes | Under 1 MiB | 1 to 128 MiB | From 128 MiB "
@@ -120,7 +106,7 @@ static bool fill_scores(GString *page, const char *mark, const Scores *scores, G
                         "%s| **Mean** | | **%.1f%%** | | | | **%.1f%%** |\n",
                         scores->rows->str, 100 * scores->medians / scores->systems,
                         100 * scores->p90s / scores->systems);
-    return fill(page, mark, table, error);
+    return fc_fill_page(page, mark, table, error);
 }
 
 static bool fill_coverage(GString *page, const char *mark, const Coverage *coverage,
@@ -142,7 +128,7 @@ static bool fill_coverage(GString *page, const char *mark, const Coverage *cover
     }
     g_string_append_printf(table, "| **all** | %d | **%.0f%%** | |\n", points,
                            100.0 * covered / points);
-    return fill(page, mark, table->str, error);
+    return fc_fill_page(page, mark, table->str, error);
 }
 
 static bool measure(Scores scores[MODE_COUNT], Coverage coverage[2], GError **error) {

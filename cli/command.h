@@ -15,6 +15,7 @@ typedef struct {
 } FcCommand;
 
 extern const FcCommand FC_PREDICT_COMMAND;
+extern const FcCommand FC_TRAIN_COMMAND;
 extern const FcCommand FC_VALIDATE_COMMAND;
 extern const FcCommand FC_CALIBRATE_COMMAND;
 extern const FcCommand FC_CAMPAIGN_COMMAND;

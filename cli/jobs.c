@@ -45,21 +45,28 @@ static bool read_names(const FcArguments *arguments, FcCall *call, GError **erro
             fc_flag_blame(&FC_FLAG_PROTO, error));
 }
 
+bool fc_read_library_settings(const FcArguments *arguments, FcLibrarySettings *settings,
+                              GError **error) {
+    *settings = (FcLibrarySettings){.no_pxn = fc_flag_given(arguments, &FC_FLAG_NO_PXN),
+                                    .no_nvls = fc_flag_given(arguments, &FC_FLAG_NO_NVLS)};
+    return fc_flag_int(arguments, &FC_FLAG_CHANNELS, 1, FC_MOST_CHANNELS, &settings->channels,
+                       error) &&
+           fc_flag_int(arguments, &FC_FLAG_THREADS, 64, 512, &settings->threads, error) &&
+           fc_flag_size(arguments, &FC_FLAG_BUFFER_SIZE, &settings->buffer_bytes, error) &&
+           fc_flag_int(arguments, &FC_FLAG_QUEUE_PAIRS, 1, FC_MOST_QUEUE_PAIRS,
+                       &settings->queue_pairs, error);
+}
+
 static FcCommunicator *read_communicator(const FcArguments *arguments, const FcSetting *setting,
                                          uint64_t seed, GError **error) {
     FcPlacementRequest request = {.policy = fc_flag_text(arguments, &FC_FLAG_PLACEMENT)};
-    FcLibrarySettings settings = {.no_pxn = fc_flag_given(arguments, &FC_FLAG_NO_PXN),
-                                  .no_nvls = fc_flag_given(arguments, &FC_FLAG_NO_NVLS)};
+    FcLibrarySettings settings;
     const bool read =
         fc_flag_int(arguments, &FC_FLAG_NODES, 1, FC_MOST_GPUS, &request.nodes, error) &&
         fc_flag_int(arguments, &FC_FLAG_PER_NODE, 1, FC_MOST_GPUS, &request.per_node, error) &&
         fc_flag_int(arguments, &FC_FLAG_FIRST_GPU, 0, setting->platform->gpus_per_node - 1,
                     &request.first_gpu, error) &&
-        fc_flag_int(arguments, &FC_FLAG_CHANNELS, 1, FC_MOST_CHANNELS, &settings.channels, error) &&
-        fc_flag_int(arguments, &FC_FLAG_THREADS, 64, 512, &settings.threads, error) &&
-        fc_flag_size(arguments, &FC_FLAG_BUFFER_SIZE, &settings.buffer_bytes, error) &&
-        fc_flag_int(arguments, &FC_FLAG_QUEUE_PAIRS, 1, FC_MOST_QUEUE_PAIRS, &settings.queue_pairs,
-                    error);
+        fc_read_library_settings(arguments, &settings, error);
     return read ? fc_communicator_new(setting->platform, &request, &settings, seed, error) : NULL;
 }
 

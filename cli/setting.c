@@ -1,6 +1,7 @@
 #include "cli/setting.h"
 
 #include "models/calibration_file.h"
+#include "models/training/job_file.h"
 #include "platforms/degrade.h"
 #include "platforms/load.h"
 
@@ -18,13 +19,42 @@ const FcFlag FC_FLAG_CALIBRATION = {"calibration", 0, "FILE",
 const FcFlag FC_FLAG_SEED = {"seed", 0, "N", "for ECMP hashes and random placement (default: 1)",
                              FC_ONCE};
 
+const FcFlag FC_FLAG_JOB = {"job", 0, "NAME|FILE",
+                            "a stock job or a job file; --set overrides it too, like parallel.tp=4",
+                            FC_READ};
+
+/* Ends with NULL. The caller frees the list, and not its texts. */
+static const char **overrides_for(const FcArguments *arguments, bool of_job) {
+    GPtrArray *own = g_ptr_array_new();
+    for (const char *const *text = fc_flag_texts(arguments, &FC_FLAG_SET); *text != NULL; text++) {
+        if ((fc_flag_given(arguments, &FC_FLAG_JOB) && fc_job_takes_override(*text)) == of_job) {
+            g_ptr_array_add(own, (gpointer)*text);
+        }
+    }
+    g_ptr_array_add(own, NULL);
+    return (const char **)g_ptr_array_free(own, FALSE);
+}
+
+bool fc_read_job(const FcArguments *arguments, FcJob *job, FcReport *report, GError **error) {
+    const char *source = fc_flag_text(arguments, &FC_FLAG_JOB);
+    if (source == NULL) {
+        return fc_fail(
+            error,
+            "no job is given; add --job with a job file, or a name from 'fabricast job list'");
+    }
+    g_autofree const char **overrides = overrides_for(arguments, true);
+    fc_put_text(report->inputs, "job", source);
+    return fc_job_load(source, overrides, job, error);
+}
+
 static bool load_platform(const FcArguments *arguments, FcSetting *setting, GError **error) {
     const char *source = fc_flag_text(arguments, &FC_FLAG_PLATFORM);
     if (source == NULL) {
         return fc_fail(error, "no platform is given; add -p with a cluster file, or a name from "
                               "'fabricast platform list'");
     }
-    setting->platform = fc_platform_load(source, fc_flag_texts(arguments, &FC_FLAG_SET), error);
+    g_autofree const char **overrides = overrides_for(arguments, false);
+    setting->platform = fc_platform_load(source, overrides, error);
     if (setting->platform == NULL) {
         return false;
     }

@@ -6,3 +6,4 @@ fabricast_embed(fc_models FC_DEFAULT_CALIBRATION ${CMAKE_CURRENT_SOURCE_DIR}/def
 file(GLOB stock_jobs CONFIGURE_DEPENDS training/stock/*.xml)
 fabricast_embed(fc_models FC_STOCK_JOBS ${stock_jobs})
 fabricast_embed(fc_models FC_JOB_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/training/job.xsd)
+fabricast_embed(fc_models FC_DEFAULT_SPEEDS ${CMAKE_CURRENT_SOURCE_DIR}/training/defaults.json)

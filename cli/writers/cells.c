@@ -47,7 +47,7 @@ char *fc_cell_text(const json_t *row, const FcColumn *column) {
     case FC_CELL_SIZE:
         return fc_format_size(number);
     case FC_CELL_PERCENT:
-        return g_strdup_printf("%.1f%%", 100 * number);
+        return g_strdup_printf("%.1f%%", fabs(number) < 5e-4 ? 0 : 100 * number); /* never -0.0 */
     case FC_CELL_FIXED:
         return g_strdup_printf("%.2f", number);
     case FC_CELL_DIGITS:

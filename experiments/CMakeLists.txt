@@ -1,0 +1,2 @@
+fabricast_layer(fc_experiments)
+target_link_libraries(fc_experiments PUBLIC fc_calibrate)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/training/forecast.h"
+
+/* What a search may change of a job. */
+typedef struct {
+    FcParallel parallel;
+    int micro;
+    FcRecompute recompute;
+} FcLayoutChoice;
+
+void fc_apply_layout(const FcLayoutChoice *choice, FcJob *job);
+
+/* FcLayoutChoice: up to `wanted` of the layouts that fit in memory, the quickest first. The model,
+ * global batch, precision and overlap stay the job's. It may be empty. */
+GArray *fc_search_layouts(const FcTrainingSetup *setup, const FcJob *job, int gpus, int wanted,
+                          GError **error);

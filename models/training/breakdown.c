@@ -1,0 +1,119 @@
+/* A GPU that is not computing is waiting. While it waits for its own groups, their traffic or their
+ * slowest member takes the blame. Beyond that, the blame goes to what holds up the whole step just
+ * then: a send or a gradient exchange, or else another stage, which is the bubble. */
+#include "models/training/breakdown.h"
+
+#include <math.h>
+
+static int awaited_last(const FcPlan *plan, const FcSpan *spans, int task) {
+    const FcTask *waiting = fc_plan_task(plan, task);
+    int last = FC_NO_TASK;
+    for (int i = 0; i < waiting->prerequisite_count; i++) {
+        const int prerequisite = fc_plan_prerequisite(plan, waiting, i);
+        last =
+            last == FC_NO_TASK || spans[prerequisite].end > spans[last].end ? prerequisite : last;
+    }
+    return last;
+}
+
+GArray *fc_critical_path(const FcPlan *plan, const FcSpan *spans) {
+    int last = 0;
+    for (int task = 1; task < fc_plan_task_count(plan); task++) {
+        last = spans[task].end >= spans[last].end ? task : last;
+    }
+    GArray *path = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int task = last; task != FC_NO_TASK; task = awaited_last(plan, spans, task)) {
+        g_array_append_val(path, task);
+    }
+    int *tasks = &g_array_index(path, int, 0);
+    for (guint low = 0, high = path->len - 1; low < high; low++, high--) {
+        const int swapped = tasks[low];
+        tasks[low] = tasks[high];
+        tasks[high] = swapped;
+    }
+    return path;
+}
+
+typedef struct {
+    const FcGraphBuilder *graph;
+    const FcSpan *spans;
+    const int *path;
+    int path_length;
+    double *parts;
+    double weight; /* of the class in hand */
+} Ledger;
+
+static const FcTaskLabel *label_of(const Ledger *ledger, int task) {
+    return &g_array_index(ledger->graph->labels, FcTaskLabel, task);
+}
+
+static bool spans_stages(int part) {
+    return part == FC_TRAFFIC_PP || part == FC_TRAFFIC_DP;
+}
+
+static void blame_critical_path(const Ledger *ledger, int stage, FcSpan idle) {
+    int low = 0;
+    for (int high = ledger->path_length - 1; low < high;) {
+        const int middle = (low + high) / 2;
+        if (ledger->spans[ledger->path[middle]].end <= idle.start) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (int i = low; i < ledger->path_length && idle.start < idle.end; i++) {
+        const FcTaskLabel *label = label_of(ledger, ledger->path[i]);
+        const double end = fmin(idle.end, ledger->spans[ledger->path[i]].end);
+        const int own = label->part == FC_PART_COMPUTE ? FC_PART_STRAGGLERS : label->part;
+        /* In a pipeline, what seems a slow peer is as often a peer that is further on. */
+        const bool known = spans_stages(label->part) ||
+                           (ledger->graph->classes->stages == 1 && label->stage == stage);
+        ledger->parts[known ? own : FC_PART_BUBBLE] += ledger->weight * (end - idle.start);
+        idle.start = end;
+    }
+}
+
+static void blame_wait(const Ledger *ledger, int task) {
+    const FcTaskLabel *waiting = label_of(ledger, task);
+    const FcSpan *spans = ledger->spans;
+    FcSpan idle = {waiting->previous_compute != FC_NO_TASK ? spans[waiting->previous_compute].end
+                                                           : 0,
+                   spans[task].start};
+    while (idle.end > idle.start) {
+        task = awaited_last(ledger->graph->plan, spans, task);
+        const FcTaskLabel *label = label_of(ledger, task);
+        if (spans[task].start < spans[task].end &&
+            (label->stage != waiting->stage || spans_stages(label->part))) {
+            blame_critical_path(ledger, waiting->stage, idle);
+            return;
+        }
+        const double start = fmax(idle.start, spans[task].start);
+        ledger->parts[label->part == FC_PART_COMPUTE ? FC_PART_STRAGGLERS : label->part] +=
+            ledger->weight * (idle.end - start);
+        idle.end = start;
+    }
+}
+
+void fc_break_down(const FcGraphBuilder *graph, const FcSpan *spans, const GArray *critical_path,
+                   double parts[FC_PART_COUNT]) {
+    Ledger ledger = {graph, spans, &g_array_index(critical_path, int, 0), (int)critical_path->len,
+                     parts, 0};
+    const double step = spans[ledger.path[ledger.path_length - 1]].end;
+    for (int part = 0; part < FC_PART_COUNT; part++) {
+        parts[part] = 0;
+    }
+    for (int class = 0; class < (int)graph->classes->ranks->len; class ++) {
+        const FcRankClass *ranks = fc_rank_class(graph->classes, class);
+        const int last = graph->latest_compute[class];
+        ledger.weight = (double)ranks->ranks / graph->exchanges->site.ranks;
+        for (int part = 0; part < FC_PART_COUNT; part++) {
+            parts[part] += ledger.weight * graph->busy[class * FC_PART_COUNT + part];
+        }
+        for (int task = last; task != FC_NO_TASK;
+             task = label_of(&ledger, task)->previous_compute) {
+            blame_wait(&ledger, task);
+        }
+        blame_critical_path(&ledger, ranks->worst.stage,
+                            (FcSpan){last != FC_NO_TASK ? spans[last].end : 0, step});
+    }
+}

@@ -1,0 +1,123 @@
+#include "models/training/exchange.h"
+
+#include "base/hash.h"
+
+#include <math.h>
+
+#define MOST_CALL_BYTES 0x1p50
+
+const char *const FC_TRAFFIC_NAMES[] = {"tp", "cp", "ep", "dp", "pp", "collective", "halo", NULL};
+
+static void clear_exchange(gpointer exchange) {
+    FcCommunicator *comm = (FcCommunicator *)((FcExchange *)exchange)->example.comm;
+    g_clear_pointer(&comm, fc_communicator_free);
+}
+
+FcExchanges *fc_exchanges_new(const FcJobSite *site) {
+    FcExchanges *all = g_new0(FcExchanges, 1);
+    *all = (FcExchanges){.site = *site,
+                         .exchanges = g_array_new(FALSE, FALSE, sizeof(FcExchange)),
+                         .groups = g_array_new(FALSE, FALSE, sizeof(FcRankGroup)),
+                         .members = g_array_new(FALSE, FALSE, sizeof(int)),
+                         .outlines = {g_array_new(FALSE, FALSE, sizeof(FcOutlinedStream)),
+                                      g_array_new(FALSE, FALSE, sizeof(FcLoad))}};
+    g_array_set_clear_func(all->exchanges, clear_exchange);
+    fc_network_init(&all->scratch, site->platform);
+    return all;
+}
+
+void fc_exchanges_free(FcExchanges *all) {
+    g_array_unref(all->exchanges);
+    g_array_unref(all->groups);
+    g_array_unref(all->members);
+    g_array_unref(all->outlines.streams);
+    g_array_unref(all->outlines.loads);
+    fc_network_clear(&all->scratch);
+    g_free(all);
+}
+
+/* A scatter between two ranks sends half its size, one way. */
+static FcCall call_of(const FcExchangeKind *what, const FcCommunicator *comm) {
+    const int64_t bytes = (int64_t)ceil(what->bytes);
+    return (FcCall){comm, what->one_way ? FC_OP_SCATTER : what->op,
+                    what->one_way ? 2 * bytes : bytes, FC_ALGO_AUTO, FC_PROTO_AUTO};
+}
+
+static bool add_group(FcExchanges *all, FcExchange *exchange, const int *ranks, GError **error) {
+    const FcJobSite *site = &all->site;
+    const int size = exchange->what.group_size;
+    g_autofree int *gpus = g_new0(int, size);
+    for (int i = 0; i < size; i++) {
+        gpus[i] = site->gpus[ranks[i]];
+    }
+    /* Each kind has communicators of its own, which ECMP hashes afresh. */
+    g_autoptr(FcCommunicator) comm =
+        fc_communicator_of_gpus(site->platform, gpus, size, &site->settings,
+                                fc_hash(site->seed, exchange->what.kind), error);
+    FcRankGroup group = {.exchange = (int)all->exchanges->len - 1,
+                         .first_member = (int)all->members->len,
+                         .first_stream = (int)all->outlines.streams->len};
+    const FcCall call = call_of(&exchange->what, comm);
+    if (comm == NULL || !fc_outline_call(&call, site->parameters, &all->scratch, &all->outlines,
+                                         &group.wait, error)) {
+        return false;
+    }
+    group.stream_count = (int)all->outlines.streams->len - group.first_stream;
+    g_array_append_val(all->groups, group);
+    g_array_append_vals(all->members, ranks, (guint)size);
+    if (exchange->example.comm == NULL || comm->islands > exchange->example.comm->islands) {
+        clear_exchange(exchange);
+        exchange->example = call_of(&exchange->what, g_steal_pointer(&comm));
+    }
+    return true;
+}
+
+static bool crosses_fabric(const FcExchanges *all, const FcRankGroup *pair) {
+    const int *ranks = fc_group_members(all, pair);
+    return fc_island_of_gpu(all->site.platform, all->site.gpus[ranks[0]]) !=
+           fc_island_of_gpu(all->site.platform, all->site.gpus[ranks[1]]);
+}
+
+/* Sends between islands all wait as long as the longest. A switch more or less would else set ranks
+ * apart that are alike in all but a microsecond. */
+static void level_waits(const FcExchanges *all, const FcExchange *exchange) {
+    FcRankGroup *pairs = &g_array_index(all->groups, FcRankGroup, exchange->first_group);
+    double longest[2] = {0};
+    for (int i = 0; i < exchange->group_count; i++) {
+        double *wait = &longest[crosses_fabric(all, &pairs[i])];
+        *wait = fmax(*wait, pairs[i].wait);
+    }
+    for (int i = 0; i < exchange->group_count; i++) {
+        pairs[i].wait = longest[crosses_fabric(all, &pairs[i])];
+    }
+}
+
+bool fc_exchanges_add(FcExchanges *all, FcExchangeKind what, const GArray *members, int *index,
+                      GError **error) {
+    *index = FC_NO_EXCHANGE;
+    if (what.group_size < 2 || members->len == 0 || (what.bytes <= 0 && what.op != FC_OP_BARRIER)) {
+        return true;
+    }
+    if (what.bytes > MOST_CALL_BYTES) {
+        return fc_fail(
+            error,
+            "one %s of %s would move %.3g bytes, too many to simulate; check the job's sizes",
+            fc_op_name(what.op), what.purpose, what.bytes);
+    }
+    const FcExchange added = {.what = what,
+                              .first_group = (int)all->groups->len,
+                              .group_count = (int)members->len / what.group_size};
+    g_array_append_val(all->exchanges, added);
+    FcExchange *exchange = &g_array_index(all->exchanges, FcExchange, all->exchanges->len - 1);
+    for (int group = 0; group < added.group_count; group++) {
+        if (!add_group(all, exchange, &g_array_index(members, int, group *what.group_size),
+                       error)) {
+            return false;
+        }
+    }
+    if (what.one_way) {
+        level_waits(all, exchange);
+    }
+    *index = (int)all->exchanges->len - 1;
+    return true;
+}

@@ -1,0 +1,66 @@
+#include "models/training/forecast.h"
+
+#include "base/report.h"
+#include "models/training/nearest.h"
+#include "models/training/roofline.h"
+
+#include <math.h>
+
+#define SECONDS_PER_DAY 86400.0
+
+FcStep *fc_setup_step(const FcTrainingSetup *setup, const FcJob *job, int gpus, GError **error) {
+    const FcCalibration *calibration =
+        setup->calibration != NULL ? setup->calibration : fc_default_calibration();
+    return fc_step_new(setup->platform, &calibration->parameters, job, gpus, &setup->options,
+                       error);
+}
+
+bool fc_forecast(const FcTrainingSetup *setup, FcStep *step, FcTimeline *timeline,
+                 FcForecast *forecast, GPtrArray *warnings, GError **error) {
+    const FcJob *job = fc_step_job(step);
+    const FcAccelerator *accelerator = &setup->platform->accelerator;
+    *forecast = (FcForecast){*fc_step_layout(step),
+                             .tokens_per_second = NAN,
+                             .mfu = NAN,
+                             .memory_bytes = NAN,
+                             .days = NAN,
+                             .fits = true};
+    const int gpus = forecast->layout.gpus;
+    if (!fc_step_run(step, &setup->speeds, setup->efficiency, timeline, &forecast->time, error) ||
+        !fc_step_trust(step, &forecast->time, setup->calibration, setup->efficiency > 0,
+                       &forecast->trust, warnings, error)) {
+        return false;
+    }
+    if (fc_step_classes(step)->folding != setup->options.folding) {
+        fc_lines_add(warnings, "too many ranks differ to follow each, so those of a stage move in "
+                               "lockstep with the slowest; the time may be a little long");
+    }
+    if (job->phase_count > 0) {
+        return true;
+    }
+    forecast->tokens_per_second =
+        (double)job->batch.global * job->batch.sequence / forecast->time.seconds;
+    forecast->mfu = forecast->tokens_per_second * fc_flops_per_token(job) / gpus /
+                    fc_peak_flops(job, accelerator);
+    forecast->days =
+        job->run.tokens > 0 ? job->run.tokens / forecast->tokens_per_second / SECONDS_PER_DAY : NAN;
+    forecast->fits = fc_layout_fits(job, gpus, accelerator, &forecast->memory_bytes);
+    if (!forecast->fits) {
+        fc_lines_add(warnings,
+                     "on %d GPUs the job needs %.1f GB on each, and %s has %.0f GB; --search lists "
+                     "layouts that fit",
+                     gpus, forecast->memory_bytes / 1e9, setup->platform->model,
+                     accelerator->memory_bytes / 1e9);
+    }
+    return true;
+}
+
+double fc_linearity(const FcForecast *forecast, const FcForecast *baseline, bool weak,
+                    double lost[FC_PART_COUNT]) {
+    const double ideal = weak ? 1 : (double)baseline->layout.gpus / forecast->layout.gpus;
+    for (int part = 0; part < FC_PART_COUNT; part++) {
+        lost[part] = (forecast->time.parts[part] - ideal * baseline->time.parts[part]) /
+                     forecast->time.seconds;
+    }
+    return ideal * baseline->time.seconds / forecast->time.seconds;
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/training/step_basis.h"
+
+/* All that is reported of a job on a number of GPUs. Figures that a job lacks are NAN. */
+
+typedef struct {
+    const FcPlatform *platform;
+    const FcCalibration *calibration; /* NULL for the defaults */
+    FcStepOptions options;
+    FcSpeeds speeds;
+    double efficiency; /* 0 for the accelerator's usual one */
+} FcTrainingSetup;
+
+typedef struct {
+    FcLayout layout;
+    FcStepTime time;
+    FcStepTrust trust;
+    double tokens_per_second;
+    double mfu;
+    double memory_bytes;
+    double days; /* for the job's tokens, without failures */
+    bool fits;
+} FcForecast;
+
+FcStep *fc_setup_step(const FcTrainingSetup *setup, const FcJob *job, int gpus, GError **error);
+
+/* Runs the step. `timeline` may be NULL. */
+bool fc_forecast(const FcTrainingSetup *setup, FcStep *step, FcTimeline *timeline,
+                 FcForecast *forecast, GPtrArray *warnings, GError **error);
+
+/* Throughput for each GPU, against the baseline's. `lost` is where the rest goes, by FcStepPart. */
+double fc_linearity(const FcForecast *forecast, const FcForecast *baseline, bool weak,
+                    double lost[FC_PART_COUNT]);

@@ -1,0 +1,274 @@
+#include "models/training/graph.h"
+
+#include <math.h>
+
+/* Background calls that no compute has yet paid for. */
+typedef struct FcDebt {
+    double seconds; /* that they last */
+    double cost;    /* seconds of compute that they take */
+} Debt;
+
+FcGraphBuilder *fc_graph_new(const FcExchanges *exchanges, const FcClasses *classes,
+                             FcInterference interference, double jitter, FcTimeline *timeline) {
+    const int ranks = (int)classes->ranks->len;
+    const int groups = (int)classes->groups->len;
+    FcGraphBuilder *graph = g_new0(FcGraphBuilder, 1);
+    *graph = (FcGraphBuilder){exchanges,
+                              classes,
+                              interference,
+                              jitter,
+                              timeline,
+                              .plan = fc_classes_begin_plan(classes),
+                              .labels = g_array_new(FALSE, FALSE, sizeof(FcTaskLabel)),
+                              .busy = g_new0(double, ranks *FC_PART_COUNT),
+                              .latest_compute = g_new0(int, ranks),
+                              .calls = g_new0(double, exchanges->exchanges->len + 1),
+                              .front_tasks = g_array_new(FALSE, TRUE, sizeof(int)),
+                              .debts = g_new0(Debt, ranks * FC_TRAFFIC_COUNT),
+                              .latest_call = g_new0(int, groups + 1),
+                              .laid_in_call = g_new0(int, groups + 1)};
+    g_array_set_size(graph->front_tasks, 1);
+    for (int class = 0; class < ranks; class ++) {
+        graph->latest_compute[class] = FC_NO_TASK;
+    }
+    for (int group = 0; group < groups; group++) {
+        graph->latest_call[group] = FC_NO_TASK;
+    }
+    return graph;
+}
+
+void fc_graph_free(FcGraphBuilder *graph) {
+    fc_plan_free(graph->plan);
+    g_array_unref(graph->labels);
+    g_array_unref(graph->front_tasks);
+    g_free(graph->busy);
+    g_free(graph->latest_compute);
+    g_free(graph->calls);
+    g_free(graph->debts);
+    g_free(graph->latest_call);
+    g_free(graph->laid_in_call);
+    g_free(graph);
+}
+
+typedef struct {
+    int first;
+    int end;
+} Range;
+
+static Range classes_of(const FcGraphBuilder *graph, int stage) {
+    return (Range){graph->classes->first_class[stage], graph->classes->first_class[stage + 1]};
+}
+
+static void extend_front(const FcGraphBuilder *graph, int task) {
+    g_array_append_val(graph->front_tasks, task);
+}
+
+static void label_newest(const FcGraphBuilder *graph, int part, int stage) {
+    const FcTaskLabel label = {part, stage, -1, FC_NO_TASK};
+    g_array_append_val(graph->labels, label);
+}
+
+/* `place` is the class's within its stage. */
+static void wait_for(const FcGraphBuilder *graph, const FcAfter *after, int place) {
+    for (int i = 0; i < after->count; i++) {
+        fc_plan_after(graph->plan,
+                      g_array_index(graph->front_tasks, int, after->fronts[i] + place));
+    }
+}
+
+static void name_newest(const FcGraphBuilder *graph, int class, const char *track, const char *name,
+                        double bytes) {
+    if (graph->timeline == NULL) {
+        return;
+    }
+    const FcRankClass *ranks = fc_rank_class(graph->classes, class);
+    g_autofree char *title = g_strdup_printf("stage %d, rank %d (x%d): %s", ranks->worst.stage,
+                                             ranks->first_rank, ranks->ranks, track);
+    fc_timeline_name_task(graph->timeline, fc_plan_task_count(graph->plan) - 1, title, name, bytes);
+}
+
+/* A call that takes a share of the GPU leaves compute the rest, until one of them ends. */
+static double pay_debts(const FcGraphBuilder *graph, int class, double seconds) {
+    double paid = 0;
+    for (FcTrafficKind kind = 0; kind < FC_TRAFFIC_COUNT; kind++) {
+        Debt *debt = &graph->debts[class * FC_TRAFFIC_COUNT + kind];
+        if (debt->seconds > 0) {
+            const double left = debt->seconds - debt->cost;
+            const double part = seconds < left ? seconds / left : 1;
+            graph->busy[class * FC_PART_COUNT + kind] += part * debt->cost;
+            paid += part * debt->cost;
+            *debt = (Debt){(1 - part) * debt->seconds, (1 - part) * debt->cost};
+        }
+    }
+    return paid;
+}
+
+FcFront fc_graph_compute(FcGraphBuilder *graph, int stage, FcCompute compute, const FcAfter *after,
+                         const char *name) {
+    const Range range = classes_of(graph, stage);
+    const FcFront front = (FcFront)graph->front_tasks->len;
+    for (int class = range.first; class < range.end; class ++) {
+        const FcRankClass *ranks = fc_rank_class(graph->classes, class);
+        const double useful = compute.seconds + compute.expert_seconds * ranks->mean_expert_load;
+        const double seconds =
+            (compute.seconds + compute.expert_seconds * ranks->worst.expert_load) *
+            ranks->worst.slowness * (1 + graph->jitter);
+        graph->busy[class * FC_PART_COUNT + FC_PART_COMPUTE] += useful;
+        graph->busy[class * FC_PART_COUNT + FC_PART_STRAGGLERS] += seconds - useful;
+        const int task = fc_plan_add_wait(graph->plan, seconds + pay_debts(graph, class, seconds));
+        const FcTaskLabel label = {FC_PART_COMPUTE, stage, class, graph->latest_compute[class]};
+        g_array_append_val(graph->labels, label);
+        wait_for(graph, after, class - range.first);
+        fc_plan_after(graph->plan, label.previous_compute);
+        name_newest(graph, class, "compute", name, 0);
+        graph->latest_compute[class] = task;
+        extend_front(graph, task);
+    }
+    return front;
+}
+
+/* The calls of one class of groups, of which `class` is the first sender. */
+typedef struct {
+    int stage;
+    int class;
+    const int *sends_in; /* by class */
+    FcCalls calls;
+    const FcAfter *after;
+} Laying;
+
+static void wait_for_senders(const FcGraphBuilder *graph, const Laying *laying) {
+    const Range range = classes_of(graph, laying->stage);
+    const int group = laying->sends_in[laying->class];
+    for (int class = laying->class; class < range.end; class ++) {
+        if (laying->sends_in[class] == group) {
+            wait_for(graph, laying->after, class - range.first);
+        }
+    }
+    fc_plan_after(graph->plan, graph->latest_call[group]);
+}
+
+static void wait_for_tasks(const FcGraphBuilder *graph, Range tasks) {
+    for (int task = tasks.first; task < tasks.end; task++) {
+        fc_plan_after(graph->plan, task);
+    }
+}
+
+static void lay_calls(const FcGraphBuilder *graph, const Laying *laying) {
+    const FcExchangeKind *what = &fc_exchange_at(graph->exchanges, laying->calls.exchange)->what;
+    const FcGroupClass *group = fc_group_class(graph->classes, laying->sends_in[laying->class]);
+    const FcStreamClass *streams = &g_array_index(group->streams, FcStreamClass, 0);
+    const double calls = laying->calls.calls;
+    Range before = {0};
+    Range phase = {fc_plan_task_count(graph->plan), fc_plan_task_count(graph->plan)};
+    for (guint i = 0; i < group->streams->len; i++, phase.end++) {
+        if (i > 0 && streams[i].phase != streams[i - 1].phase) {
+            before = phase;
+            phase.first = phase.end;
+        }
+        fc_plan_add_flow(graph->plan, streams[i].load_set, streams[i].amount * calls,
+                         streams[i].max_rate, streams[i].turns);
+        label_newest(graph, (int)what->kind, laying->stage);
+        if (before.end == 0) {
+            wait_for_senders(graph, laying);
+        }
+        wait_for_tasks(graph, before);
+        if (phase.first == phase.end) {
+            name_newest(graph, laying->class, what->purpose, fc_op_name(what->op),
+                        calls * what->bytes);
+        }
+    }
+    graph->latest_call[laying->sends_in[laying->class]] =
+        fc_plan_add_wait(graph->plan, group->wait * calls);
+    label_newest(graph, (int)what->kind, laying->stage);
+    wait_for_tasks(graph, phase);
+    name_newest(graph, laying->class, what->purpose, "latency", 0);
+}
+
+static void incur_debt(const FcGraphBuilder *graph, int class, int group, FcCalls calls) {
+    const FcExchangeKind *what = &fc_exchange_at(graph->exchanges, calls.exchange)->what;
+    const double seconds = fc_group_class(graph->classes, group)->alone_seconds;
+    const double sent = what->bytes * fc_op_bus_factor(what->op, what->group_size);
+    Debt *debt = &graph->debts[class * FC_TRAFFIC_COUNT + what->kind];
+    debt->seconds += calls.calls * seconds;
+    debt->cost += calls.calls * fmin(seconds, seconds * graph->interference.share[what->kind] +
+                                                  sent * graph->interference.seconds_per_byte);
+}
+
+FcFront fc_graph_exchange(FcGraphBuilder *graph, int stage, FcCalls calls, const FcAfter *after) {
+    if (calls.exchange == FC_NO_EXCHANGE || calls.calls <= 0) {
+        return 0;
+    }
+    const Range range = classes_of(graph, stage);
+    const int *sends_in =
+        graph->classes->sends_in + (size_t)calls.exchange * graph->classes->ranks->len;
+    const FcFront front = (FcFront)graph->front_tasks->len;
+    graph->call_count++;
+    for (int class = range.first; class < range.end; class ++) {
+        const int group = sends_in[class];
+        if (group == FC_NO_GROUP) {
+            extend_front(graph, FC_NO_TASK);
+            continue;
+        }
+        if (graph->laid_in_call[group] != graph->call_count) {
+            graph->laid_in_call[group] = graph->call_count;
+            lay_calls(graph, &(Laying){stage, class, sends_in, calls, after});
+        }
+        if (calls.background) {
+            incur_debt(graph, class, group, calls);
+        }
+        graph->calls[calls.exchange] += calls.calls * fc_rank_class(graph->classes, class)->ranks;
+        extend_front(graph, graph->latest_call[group]);
+    }
+    return front;
+}
+
+FcFront fc_graph_arrival(FcGraphBuilder *graph, int stage, int exchange) {
+    if (exchange == FC_NO_EXCHANGE) {
+        return 0;
+    }
+    const Range range = classes_of(graph, stage);
+    const int *receives_in =
+        graph->classes->receives_in + (size_t)exchange * graph->classes->ranks->len;
+    const FcFront front = (FcFront)graph->front_tasks->len;
+    for (int class = range.first; class < range.end; class ++) {
+        extend_front(graph, receives_in[class] != FC_NO_GROUP
+                                ? graph->latest_call[receives_in[class]]
+                                : FC_NO_TASK);
+    }
+    return front;
+}
+
+void fc_graph_settle(FcGraphBuilder *graph, int stage, FcTrafficKind kind) {
+    const Range range = classes_of(graph, stage);
+    for (int class = range.first; class < range.end; class ++) {
+        graph->debts[class * FC_TRAFFIC_COUNT + kind] = (Debt){0};
+    }
+}
+
+void fc_graph_barrier(FcGraphBuilder *graph, FcAfter *stages) {
+    const int task = fc_plan_add_wait(graph->plan, 0);
+    label_newest(graph, FC_PART_BUBBLE, -1);
+    for (int stage = 0; stage < graph->classes->stages; stage++) {
+        const Range range = classes_of(graph, stage);
+        const FcFront front = (FcFront)graph->front_tasks->len;
+        for (int class = range.first; class < range.end; class ++) {
+            wait_for(graph, &stages[stage], class - range.first);
+            extend_front(graph, task);
+        }
+        stages[stage] = fc_after(front);
+        for (FcTrafficKind kind = 0; kind < FC_TRAFFIC_COUNT; kind++) {
+            fc_graph_settle(graph, stage, kind);
+        }
+    }
+}
+
+FcFront fc_graph_join(FcGraphBuilder *graph, int stage, const FcAfter *after) {
+    const Range range = classes_of(graph, stage);
+    const FcFront front = (FcFront)graph->front_tasks->len;
+    for (int class = range.first; class < range.end; class ++) {
+        extend_front(graph, fc_plan_add_wait(graph->plan, 0));
+        label_newest(graph, FC_PART_BUBBLE, -1);
+        wait_for(graph, after, class - range.first);
+    }
+    return front;
+}

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "models/training/classes.h"
+#include "sim/timeline.h"
+
+/* A step as tasks for the engine, laid out stage by stage for all classes of ranks at once. */
+
+/* What a GPU's time goes to. Exposed traffic comes first, as FcTrafficKind. */
+typedef enum {
+    FC_PART_COMPUTE = FC_TRAFFIC_COUNT,
+    FC_PART_BUBBLE,
+    FC_PART_STRAGGLERS,
+    FC_PART_COUNT
+} FcStepPart;
+
+typedef struct {
+    int part; /* FC_PART_COMPUTE or an FcTrafficKind; FC_PART_BUBBLE for a barrier */
+    int stage;
+    int class;            /* of compute */
+    int previous_compute; /* of that class */
+} FcTaskLabel;
+
+/* One task for each class of a stage. 0 stands for none. */
+typedef int FcFront;
+
+enum { FC_MOST_FRONTS = 16 };
+
+/* All that something waits for. */
+typedef struct {
+    FcFront fronts[FC_MOST_FRONTS];
+    int count;
+} FcAfter;
+
+/* What traffic in the background costs the compute beside it. */
+typedef struct {
+    double share[FC_TRAFFIC_COUNT]; /* of the GPU, while a call lasts */
+    double seconds_per_byte;        /* of memory traffic, for each byte that a rank sends */
+} FcInterference;
+
+typedef struct {
+    double seconds;
+    double expert_seconds; /* at the mean load */
+} FcCompute;
+
+typedef struct {
+    const FcExchanges *exchanges;
+    const FcClasses *classes;
+    FcInterference interference;
+    double jitter;        /* share by which all compute is drawn out */
+    FcTimeline *timeline; /* or NULL */
+
+    FcPlan *plan;
+    GArray *labels;       /* FcTaskLabel, by task */
+    double *busy;         /* seconds of compute tasks, at [class x FC_PART_COUNT + part] */
+    int *latest_compute;  /* by class */
+    double *calls;        /* by exchange: made by all ranks together */
+    GArray *front_tasks;  /* int */
+    struct FcDebt *debts; /* at [class x FC_TRAFFIC_COUNT + kind] */
+    int *latest_call;     /* by group class */
+    int *laid_in_call;    /* by group class */
+    int call_count;
+} FcGraphBuilder;
+
+FcGraphBuilder *fc_graph_new(const FcExchanges *exchanges, const FcClasses *classes,
+                             FcInterference interference, double jitter, FcTimeline *timeline);
+void fc_graph_free(FcGraphBuilder *graph);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcGraphBuilder, fc_graph_free)
+
+static inline void fc_after_add(FcAfter *after, FcFront front) {
+    g_assert(after->count < FC_MOST_FRONTS);
+    after->fronts[after->count] = front;
+    after->count += front != 0;
+}
+
+static inline FcAfter fc_after(FcFront front) {
+    return (FcAfter){{front}, front != 0};
+}
+
+/* It also waits for the stage's compute before it. `name` is for the timeline. */
+FcFront fc_graph_compute(FcGraphBuilder *graph, int stage, FcCompute compute, const FcAfter *after,
+                         const char *name);
+
+typedef struct {
+    int exchange; /* may be FC_NO_EXCHANGE */
+    double calls; /* one after the other; need not be whole */
+    bool background;
+} FcCalls;
+
+/* It also waits for the group's calls of this exchange before it. Returns when each rank is done,
+ * or 0 where there is nothing to do. */
+FcFront fc_graph_exchange(FcGraphBuilder *graph, int stage, FcCalls calls, const FcAfter *after);
+
+/* When the latest one-way send of an exchange reaches each rank of a stage. */
+FcFront fc_graph_arrival(FcGraphBuilder *graph, int stage, int exchange);
+
+/* Background traffic of this kind has been waited for, and slows the stage no more. */
+void fc_graph_settle(FcGraphBuilder *graph, int stage, FcTrafficKind kind);
+
+/* Makes every stage wait for all: replaces `stages[stage]` with that moment. */
+void fc_graph_barrier(FcGraphBuilder *graph, FcAfter *stages);
+
+/* One front for all of `after`. */
+FcFront fc_graph_join(FcGraphBuilder *graph, int stage, const FcAfter *after);

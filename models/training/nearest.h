@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/training/layout.h"
+#include "platforms/platform.h"
+
+/* Fails with the rule that the layout breaks, and the nearest layouts that work. */
+bool fc_check_layout(const FcJob *job, int gpus, const FcPlatform *platform, GError **error);
+
+/* Whether a layout without a fault fits in the accelerator's memory. `bytes` may be NULL. */
+bool fc_layout_fits(const FcJob *job, int gpus, const FcAccelerator *accelerator, double *bytes);

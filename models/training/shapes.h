@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/training/layout.h"
+
+/* A transformer's weights and FLOPs: what follows from the job alone. */
+
+#define FC_VALUE_BYTES 2.0
+
+enum { FC_MOST_MATRICES = 8 };
+
+/* A matrix of weights, as one GPU holds it. */
+typedef struct {
+    double inputs;
+    double outputs;
+} FcMatrix;
+
+typedef struct {
+    FcMatrix matrices[FC_MOST_MATRICES];
+    int count;
+} FcMatrices;
+
+/* Those of a layer that every token meets, over `tp` GPUs. */
+FcMatrices fc_layer_matrices(const FcModel *model, bool has_experts, int tp);
+FcMatrices fc_expert_matrices(const FcModel *model, int tp);
+double fc_weights_in(const FcMatrices *matrices);
+
+/* Of queries and values together, over all heads: a causal forward pass takes this times the
+ * sequence in FLOPs for each token. */
+double fc_attention_width(const FcModel *model);
+
+/* Of the keys and values that one of `tp` GPUs holds. */
+double fc_key_value_width(const FcModel *model, int tp);
+
+/* Outputs of the first multiply of an MLP that is `ffn` wide. */
+double fc_mlp_width(const FcModel *model, double ffn);
+
+typedef struct {
+    double dense;
+    double expert;
+} FcWeights;
+
+/* On one GPU, before ZeRO shards them. */
+FcWeights fc_chunk_weights(const FcJob *job, FcChunk chunk);
+
+double fc_model_weights(const FcModel *model);
+
+/* Forward and backward, with causal attention and without recomputation. */
+double fc_flops_per_token(const FcJob *job);
+
+/* That one GPU works on in a micro-batch. */
+static inline double fc_micro_tokens(const FcJob *job) {
+    return (double)job->batch.micro * job->batch.sequence / job->parallel.cp;
+}
+
+/* Of those, what it holds between the tensor-parallel multiplies. */
+static inline double fc_residual_tokens(const FcJob *job) {
+    return fc_micro_tokens(job) / (job->parallel.sequence_parallel ? job->parallel.tp : 1);
+}
+
+static inline double fc_gradient_bytes(const FcJob *job) {
+    return job->run.fp32_gradients ? 4 : FC_VALUE_BYTES;
+}

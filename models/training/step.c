@@ -1,0 +1,287 @@
+#include "models/training/step.h"
+
+#include "base/integers.h"
+#include "models/training/breakdown.h"
+#include "models/training/nearest.h"
+#include "models/training/phases.h"
+#include "models/training/transformer_step.h"
+
+#include <math.h>
+
+/* Passes cost more when many classes share links, so fewer are afforded. */
+#define MOST_EXACT_PASSES 3e4
+enum { MOST_EXACT_CLASSES = 512, MOST_UNFOLDED_GPUS = 2048, MOST_ANCHOR_RUNS = 30 };
+
+/* A call reads each byte that it sends, and writes one that it receives. */
+#define MEMORY_BYTES_PER_SENT 2.0
+#define ANCHOR_TOLERANCE 1e-7
+
+struct FcStep {
+    FcJob job;
+    FcLayout layout;
+    int *gpus;
+    FcExchanges *exchanges;
+    FcTransformerTraffic transformer;
+    FcPhaseTraffic phases;
+    FcClasses *classes;
+
+    /* Of the latest run. */
+    double *calls;
+    GArray *critical_path;
+    double critical_flow_seconds;
+};
+
+static double passes_of_a_class(const FcStep *step) {
+    return step->job.phase_count > 0 ? step->job.phase_count
+                                     : 2.0 * step->layout.micro_batches * step->job.parallel.vp;
+}
+
+static bool check_size(const FcStep *step, const FcPlatform *platform, FcFolding folding,
+                       GError **error) {
+    const FcLayout *layout = &step->layout;
+    if (layout->gpus > fc_platform_gpus(platform)) {
+        return fc_fail(
+            error, "the job wants %d GPUs but %s has %d; ask for fewer, or add --set node.count=%d",
+            layout->gpus, platform->name, fc_platform_gpus(platform),
+            fc_ceil_div(layout->gpus, platform->gpus_per_node));
+    }
+    if (step->job.phase_count == 0 && fc_peak_flops(&step->job, &platform->accelerator) <= 0) {
+        return fc_fail(error, "%s has no FP8; add --set run.precision=bf16", platform->model);
+    }
+    if (folding == FC_FOLD_NONE && (layout->gpus > MOST_UNFOLDED_GPUS ||
+                                    passes_of_a_class(step) * layout->gpus > FC_MOST_PASSES)) {
+        return fc_fail(error,
+                       "%d ranks of %.0f passes each are too many to simulate one by one; drop "
+                       "--no-fold, or use a smaller job",
+                       layout->gpus, passes_of_a_class(step));
+    }
+    const double passes = passes_of_a_class(step) * layout->degree[FC_PP];
+    return passes <= FC_MOST_PASSES ||
+           fc_fail(error,
+                   "the step has %.0f passes in its pipeline, and the limit is %.0f; use more "
+                   "GPUs, a smaller global batch or a larger micro-batch",
+                   passes, FC_MOST_PASSES);
+}
+
+static bool place(FcStep *step, const FcPlatform *platform, const FcStepOptions *options,
+                  GError **error) {
+    const int per_node = platform->gpus_per_node;
+    const FcPlacementRequest request = {.nodes = fc_ceil_div(step->layout.gpus, per_node),
+                                        .policy = options->placement};
+    g_auto(FcPlacement) placement = {0};
+    if (!fc_place(platform, &request, options->seed, &placement, error)) {
+        return false;
+    }
+    step->gpus = g_new0(int, step->layout.gpus);
+    for (int rank = 0; rank < step->layout.gpus; rank++) {
+        step->gpus[rank] = placement.nodes[rank / per_node] * per_node + rank % per_node;
+    }
+    return true;
+}
+
+static void fold(FcStep *step, const FcStepOptions *options) {
+    const FcLayout *layout = &step->layout;
+    g_autofree FcRankFacts *ranks = g_new0(FcRankFacts, layout->gpus);
+    for (int rank = 0; rank < layout->gpus; rank++) {
+        ranks[rank] = (FcRankFacts){fc_layout_coordinate(layout, rank, FC_PP), 1,
+                                    fc_expert_load(&step->job, layout, rank)};
+        for (int i = 0; i < options->slow_gpu_count; i++) {
+            ranks[rank].slowness /=
+                options->slow_gpus[i].gpu == step->gpus[rank] ? options->slow_gpus[i].speed : 1;
+        }
+    }
+    const int affordable =
+        (int)fmin(MOST_EXACT_CLASSES, MOST_EXACT_PASSES / passes_of_a_class(step));
+    step->classes = fc_classes_new(step->exchanges, ranks, layout->degree[FC_PP], options->folding,
+                                   MAX(affordable, layout->degree[FC_PP]));
+}
+
+static bool time_exchange_alone(const FcStep *step, int exchange, GError **error) {
+    const FcClasses *classes = step->classes;
+    g_autoptr(FcGraphBuilder) graph =
+        fc_graph_new(step->exchanges, classes, (FcInterference){0}, 0, NULL);
+    for (int stage = 0; stage < classes->stages; stage++) {
+        fc_graph_exchange(graph, stage, (FcCalls){exchange, 1, false}, &(FcAfter){0});
+    }
+    g_autofree FcSpan *spans = fc_engine_run(graph->plan, false, error);
+    for (int group = 0; spans != NULL && group < (int)classes->groups->len; group++) {
+        if (graph->latest_call[group] != FC_NO_TASK) {
+            fc_group_class(classes, group)->alone_seconds = spans[graph->latest_call[group]].end;
+        }
+    }
+    return spans != NULL;
+}
+
+FcStep *fc_step_new(const FcPlatform *platform, const FcParameters *parameters, const FcJob *job,
+                    int gpus, const FcStepOptions *options, GError **error) {
+    if (!fc_check_layout(job, gpus, platform, error)) {
+        return NULL;
+    }
+    g_autoptr(FcStep) step = g_new0(FcStep, 1);
+    step->job = *job;
+    step->layout = fc_layout_of(job, gpus);
+    if (!check_size(step, platform, options->folding, error) ||
+        !place(step, platform, options, error)) {
+        return NULL;
+    }
+    step->exchanges = fc_exchanges_new(
+        &(FcJobSite){platform, parameters, step->gpus, gpus, options->settings, options->seed});
+    if (!(job->phase_count > 0 ? fc_route_phases(step->exchanges, &step->job, &step->phases, error)
+                               : fc_route_transformer(step->exchanges, &step->job, &step->layout,
+                                                      &step->transformer, error))) {
+        return NULL;
+    }
+    fold(step, options);
+    for (int exchange = 0; exchange < (int)step->exchanges->exchanges->len; exchange++) {
+        if (!time_exchange_alone(step, exchange, error)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&step);
+}
+
+void fc_step_free(FcStep *step) {
+    g_free(step->gpus);
+    g_free(step->calls);
+    g_clear_pointer(&step->exchanges, fc_exchanges_free);
+    g_clear_pointer(&step->classes, fc_classes_free);
+    g_clear_pointer(&step->critical_path, g_array_unref);
+    g_free(step);
+}
+
+static FcRoofline roofline_of(const FcStep *step, const FcSpeeds *speeds, double efficiency) {
+    const FcAccelerator *accelerator = &step->exchanges->site.platform->accelerator;
+    return (FcRoofline){&step->job, accelerator, speeds,
+                        efficiency > 0 ? efficiency
+                                       : fc_usual_efficiency(&step->job, accelerator, speeds)};
+}
+
+/* The tasks and their order depend on no speed. */
+static FcGraphBuilder *lay_step(const FcStep *step, const FcRoofline *roofline,
+                                FcTimeline *timeline) {
+    const bool has_phases = step->job.phase_count > 0;
+    FcInterference interference = {.seconds_per_byte =
+                                       fc_memory_seconds(roofline, MEMORY_BYTES_PER_SENT)};
+    for (FcTrafficKind kind = 0; kind < FC_TRAFFIC_COUNT; kind++) {
+        interference.share[kind] =
+            roofline->speeds->value[kind == FC_TRAFFIC_TP ? FC_S_TP_SHARE : FC_S_BACKGROUND_SHARE];
+    }
+    FcGraphBuilder *graph =
+        fc_graph_new(step->exchanges, step->classes, interference,
+                     has_phases ? 0 : fc_jitter(roofline->speeds, step->layout.gpus), timeline);
+    if (has_phases) {
+        fc_lay_phases(graph, roofline, &step->phases);
+    } else {
+        fc_lay_transformer_step(graph, roofline, &step->layout, &step->transformer);
+    }
+    return graph;
+}
+
+static double critical_wait_seconds(const FcStep *step, const FcPlan *plan) {
+    double seconds = 0;
+    for (guint i = 0; i < step->critical_path->len; i++) {
+        const FcTask *task = fc_plan_task(plan, g_array_index(step->critical_path, int, i));
+        seconds += task->load_set < 0 ? task->amount : 0;
+    }
+    return seconds;
+}
+
+bool fc_step_run(FcStep *step, const FcSpeeds *speeds, double efficiency, FcTimeline *timeline,
+                 FcStepTime *time, GError **error) {
+    const FcRoofline roofline = roofline_of(step, speeds, efficiency);
+    g_autoptr(FcGraphBuilder) graph = lay_step(step, &roofline, timeline);
+    g_autofree FcSpan *spans = fc_engine_run(graph->plan, false, error);
+    if (spans == NULL) {
+        return false;
+    }
+    g_clear_pointer(&step->critical_path, g_array_unref);
+    step->critical_path = fc_critical_path(graph->plan, spans);
+    const double seconds =
+        spans[g_array_index(step->critical_path, int, step->critical_path->len - 1)].end;
+    if (seconds <= 0) {
+        return fc_fail(
+            error, "the job has nothing to do on %d GPU(s); give it a compute phase, or more GPUs",
+            step->layout.gpus);
+    }
+    if (timeline != NULL) {
+        fc_timeline_record(timeline, spans);
+    }
+    step->critical_flow_seconds = seconds - critical_wait_seconds(step, graph->plan);
+    g_free(step->calls);
+    step->calls = g_steal_pointer(&graph->calls);
+    *time = (FcStepTime){.seconds = seconds, .efficiency = roofline.efficiency};
+    fc_break_down(graph, spans, step->critical_path, time->parts);
+    return true;
+}
+
+double fc_step_retrace(const FcStep *step, const FcSpeeds *speeds, double efficiency) {
+    const FcRoofline roofline = roofline_of(step, speeds, efficiency);
+    g_autoptr(FcGraphBuilder) graph = lay_step(step, &roofline, NULL);
+    return step->critical_flow_seconds + critical_wait_seconds(step, graph->plan);
+}
+
+double fc_step_bound(const FcStep *step, const FcSpeeds *speeds, double efficiency) {
+    const FcRoofline roofline = roofline_of(step, speeds, efficiency);
+    g_autoptr(FcGraphBuilder) graph = lay_step(step, &roofline, NULL);
+    return fc_plan_least_seconds(graph->plan);
+}
+
+/* Along one critical path the time is linear in 1 / efficiency, so Newton's method needs few runs.
+ */
+bool fc_step_anchor(FcStep *step, const FcSpeeds *speeds, double seconds, double *efficiency,
+                    GError **error) {
+    const double usual = roofline_of(step, speeds, 0).efficiency;
+    double slowness = 1 / usual;
+    FcStepTime time = {0};
+    for (int run = 0; run < MOST_ANCHOR_RUNS && slowness * usual > 1e-3 && slowness * usual < 1e6;
+         run++) {
+        if (!fc_step_run(step, speeds, 1 / slowness, NULL, &time, error)) {
+            return false;
+        }
+        if (fabs(time.seconds / seconds - 1) < ANCHOR_TOLERANCE * (1 << run / 2)) {
+            *efficiency = 1 / slowness;
+            return true;
+        }
+        const double slope = (fc_step_retrace(step, speeds, 1 / (1.01 * slowness)) - time.seconds) /
+                             (0.01 * slowness);
+        const double move = slope > 0 ? (seconds - time.seconds) / slope
+                                      : copysign(INFINITY, seconds - time.seconds);
+        slowness = CLAMP(slowness + move, slowness / 8, slowness * 8);
+    }
+    return fc_fail(error,
+                   "no speed of compute gives a step of %g s: the nearest is %.4g s; check the "
+                   "time, the job and the platform",
+                   seconds, time.seconds);
+}
+
+const FcJob *fc_step_job(const FcStep *step) {
+    return &step->job;
+}
+
+const FcLayout *fc_step_layout(const FcStep *step) {
+    return &step->layout;
+}
+
+const FcExchanges *fc_step_exchanges(const FcStep *step) {
+    return step->exchanges;
+}
+
+const FcClasses *fc_step_classes(const FcStep *step) {
+    return step->classes;
+}
+
+double fc_step_calls(const FcStep *step, int exchange) {
+    return step->calls[exchange] / step->layout.gpus;
+}
+
+double fc_step_call_seconds(const FcStep *step, int exchange) {
+    const FcClasses *classes = step->classes;
+    double slowest = 0;
+    for (guint class = 0; class < classes->ranks->len; class ++) {
+        const int group = classes->sends_in[exchange * classes->ranks->len + class];
+        slowest = group != FC_NO_GROUP
+                      ? fmax(slowest, fc_group_class(classes, group)->alone_seconds)
+                      : slowest;
+    }
+    return slowest;
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/basis.h"
+#include "models/training/step.h"
+
+/* What a step's time rests on, and how far it can be trusted. */
+
+typedef struct {
+    FcBasisKind kind;
+    double factor; /* the 90% interval runs from time / factor to time x factor; or NAN */
+} FcStepTrust;
+
+/* Of the step's latest run. `calibration` is NULL for the defaults. `anchored` says that the
+ * efficiency comes from a measurement. Adds a line to `warnings` for each weakness. */
+bool fc_step_trust(const FcStep *step, const FcStepTime *time, const FcCalibration *calibration,
+                   bool anchored, FcStepTrust *trust, GPtrArray *warnings, GError **error);

@@ -1,0 +1,102 @@
+#include "models/training/transformer_pass.h"
+
+#include <stdio.h>
+
+typedef struct {
+    double activations;
+    double expert_activations;
+    double keys_and_values;
+    double tokens;
+} CallCounts;
+
+/* A layer sums after its attention and after its MLP, and sends tokens to its experts and back.
+ * Backward, a ring of keys and values carries their gradients too. */
+static CallCounts count_calls(const FcPassWork *work, double share) {
+    const FcJob *job = work->job;
+    const FcChunk *chunk = &work->chunk;
+    const bool backward = work->pass.backward;
+    const double passes = share * (1 + (backward && job->run.recompute == FC_RECOMPUTE_FULL));
+    const double rings = share * (backward ? 2 + (job->run.recompute != FC_RECOMPUTE_NONE) : 1);
+    const double blocks =
+        2.0 * chunk->dense + chunk->expert * (1.0 + (job->model.shared_experts > 0));
+    return (CallCounts){passes * blocks + share * (backward ? chunk->scores : chunk->embeds),
+                        passes * chunk->expert,
+                        rings * (chunk->dense + chunk->expert) * (job->parallel.cp - 1),
+                        2 * passes * chunk->expert};
+}
+
+static void lay_calls(const FcPassWork *work, FcCalls calls, FcAfter *chain) {
+    const FcFront done = fc_graph_exchange(work->graph, work->stage, calls, chain);
+    if (done != 0) {
+        *chain = fc_after(done);
+    }
+}
+
+static void lay_summation(const FcPassWork *work, FcSummation summation, double calls,
+                          bool background, FcAfter *chain) {
+    lay_calls(work, (FcCalls){summation.gather, calls, background}, chain);
+    lay_calls(work, (FcCalls){summation.reduce, calls, background}, chain);
+}
+
+static void lay_expert_calls(const FcPassWork *work, const CallCounts *counts, bool background,
+                             FcAfter *chain) {
+    lay_calls(work, (FcCalls){work->traffic->tokens, counts->tokens, background}, chain);
+    lay_summation(work, work->traffic->expert_activations, counts->expert_activations, background,
+                  chain);
+}
+
+static void lay_compute(const FcPassWork *work, FcCompute compute, FcAfter *chain) {
+    char name[64] = "";
+    if (work->graph->timeline != NULL) {
+        (void)snprintf(name, sizeof name, "%s %d, chunk %d",
+                       work->pass.backward ? "backward" : "forward", work->pass.micro_batch,
+                       work->pass.chunk);
+    }
+    *chain = fc_after(fc_graph_compute(work->graph, work->stage, compute, chain, name));
+}
+
+static void await(const FcPassWork *work, const FcAfter *background, FcTrafficKind kind,
+                  FcAfter *chain) {
+    for (int i = 0; i < background->count; i++) {
+        fc_after_add(chain, background->fronts[i]);
+    }
+    fc_graph_settle(work->graph, work->stage, kind);
+}
+
+void fc_lay_pass(const FcPassWork *work, double share, FcAfter *after) {
+    const FcJob *job = work->job;
+    const CallCounts counts = count_calls(work, share);
+    const bool hides_tp = job->run.overlap[FC_TP] && job->parallel.tp > 1;
+    const bool hides_ep = job->run.overlap[FC_EP] && work->chunk.expert > 0;
+    FcCompute compute = {share * work->compute.others, 0};
+    FcAfter experts = *after;
+    if (hides_ep) {
+        lay_expert_calls(work, &counts, true, &experts);
+    }
+    if (hides_tp || job->parallel.cp > 1) {
+        const FcCalls ring = {work->traffic->keys_and_values, counts.keys_and_values, true};
+        const FcAfter keys = fc_after(fc_graph_exchange(work->graph, work->stage, ring, after));
+        lay_compute(work, compute, after);
+        await(work, &keys, FC_TRAFFIC_CP, after);
+        compute.seconds = 0;
+    }
+    FcAfter sums = *after;
+    if (hides_tp) {
+        lay_summation(work, work->traffic->activations, counts.activations, true, &sums);
+    }
+    lay_compute(work,
+                (FcCompute){compute.seconds + share * work->compute.multiplies,
+                            share * work->compute.experts},
+                after);
+    if (hides_tp) {
+        await(work, &sums, FC_TRAFFIC_TP, after);
+    } else {
+        lay_summation(work, work->traffic->activations, counts.activations, false, after);
+    }
+    if (hides_ep) {
+        await(work, &experts, FC_TRAFFIC_EP, after);
+        fc_graph_settle(work->graph, work->stage, FC_TRAFFIC_TP);
+    } else {
+        lay_expert_calls(work, &counts, false, after);
+    }
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "models/training/graph.h"
+#include "models/training/passes.h"
+#include "models/training/roofline.h"
+#include "models/training/transformer_traffic.h"
+
+/* One micro-batch's way through one chunk. Its layers are counted, not listed: it is their compute,
+ * and then or beside it all their calls of each kind. */
+
+typedef struct {
+    FcGraphBuilder *graph;
+    const FcJob *job;
+    const FcTransformerTraffic *traffic;
+    int stage;
+    FcPass pass;
+    FcChunk chunk;
+    FcPassCompute compute;
+} FcPassWork;
+
+/* Lays a share of the pass after `after`, and replaces that with its end. */
+void fc_lay_pass(const FcPassWork *work, double share, FcAfter *after);

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/training/exchange.h"
+#include "models/training/shapes.h"
+
+/* The exchanges of a transformer's step. Any may be FC_NO_EXCHANGE. */
+
+/* An all-reduce, or with sequence parallelism a reduce-scatter and an all-gather. */
+typedef struct {
+    int reduce;
+    int gather;
+} FcSummation;
+
+/* Dense weights and experts' weights have data-parallel groups of their own. */
+enum { FC_DENSE_WEIGHTS, FC_EXPERT_WEIGHTS, FC_WEIGHT_KINDS };
+
+typedef struct {
+    FcSummation activations;
+    FcSummation expert_activations;
+    int keys_and_values;
+    int tokens;
+    int forward;
+    int backward;
+    FcSummation buckets[FC_WEIGHT_KINDS];
+    double bucket_weights[FC_WEIGHT_KINDS];
+} FcTransformerTraffic;
+
+bool fc_route_transformer(FcExchanges *all, const FcJob *job, const FcLayout *layout,
+                          FcTransformerTraffic *traffic, GError **error);
+
+/* The share of its experts' mean load that falls on a rank. */
+double fc_expert_load(const FcJob *job, const FcLayout *layout, int rank);

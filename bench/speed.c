@@ -18,6 +18,7 @@ typedef struct {
     const char *target;
 } Job;
 
+#define TRAIN "build/fabricast train -p h200-fattree-"
 #define PREDICT "build/fabricast predict -p h200-fattree-"
 
 static const Job JOBS[] = {
@@ -35,6 +36,13 @@ static const Job JOBS[] = {
      "build/fabricast calibrate -p calibrate/systems/h100-ib-10n/cluster.xml "
      "calibrate/systems/h100-ib-10n",
      3, ""},
+    {"a step of GPT-3 175B, 1,024 GPUs", TRAIN "1024 --job gpt3-175b", 5, "0.5 s"},
+    {"the same under ECMP, with scattered nodes",
+     TRAIN "1024 --job gpt3-175b --set fat-tree.routing=ecmp --placement random", 3, ""},
+    {"a step of Llama 3 405B, 16,384 GPUs", TRAIN "16384 --job llama3-405b", 5, "2 s"},
+    {"layout search, GPT-3 175B, 1,024 GPUs", TRAIN "1024 --job gpt3-175b --search", 1, "30 s"},
+    {"layout search, Mixtral 8x22B, 1,024 GPUs", TRAIN "1024 --job mixtral-8x22b --search", 1,
+     "30 s"},
     {"plain SimGrid ring, an actor for each of 1,024 ranks",
      "build/fabricast-plain-ring bench/plain_ring.xml", 1, ""},
 };

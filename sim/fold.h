@@ -13,3 +13,7 @@ FcPlan *fc_fold_tasks(const FcPlan *plan, int *folded_task);
 /* Drops unused links and divides each link's weights by their common factor. With `merge`, of links
  * that the same tasks load in the same proportions only the tightest stays. */
 void fc_fold_links(FcPlan *plan, bool merge);
+
+/* Drops each link that can never be full before another is. It takes longer than the above, so it
+ * is for plans that use few load sets many times. */
+void fc_drop_outweighed_links(FcPlan *plan);

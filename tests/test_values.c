@@ -88,16 +88,44 @@ static void check_scheme(const FcCommunicator *comm, FcScheme scheme, const char
 
 typedef bool Covered[FC_HCCL + 1][FC_ALGO_COUNT][FC_OP_COUNT];
 
-static void check_job(const Job *job, int channels, Covered covered) {
-    g_autoptr(FcPlatform) platform = make_platform(job->platform, job->changes);
-    g_autoptr(FcCommunicator) comm = place(platform, job->request);
+static void check_ranks(const FcCommunicator *comm, int channels, const char *changes,
+                        Covered covered) {
     for (FcAlgo algo = 0; algo < FC_ALGO_COUNT; algo++) {
         for (FcOp op = 0; op < FC_OP_COUNT; op++) {
             if (fc_algorithm_obstacle(comm, algo, op) == NULL) {
-                check_scheme(comm, (FcScheme){op, algo, channels}, job->changes);
-                covered[platform->library][algo][op] = true;
+                check_scheme(comm, (FcScheme){op, algo, channels}, changes);
+                covered[comm->platform->library][algo][op] = true;
             }
         }
+    }
+}
+
+static void check_job(const Job *job, int channels, Covered covered) {
+    g_autoptr(FcPlatform) platform = make_platform(job->platform, job->changes);
+    g_autoptr(FcCommunicator) comm = place(platform, job->request);
+    check_ranks(comm, channels, job->changes, covered);
+}
+
+static void groups_within_a_job_work(G_GNUC_UNUSED void **state) {
+    static const Job SITES[] = {{H200, SHARP},
+                                {H200, SHARP "nic.count=2 fat-tree.rails=1"},
+                                {NVL72, SHARP "scale-up.nodes=2"},
+                                {ASCEND, ""},
+                                {TORUS, ""}};
+    static const int SHAPES[][3] = {{1, 4, 6}, {0, 3, 8}, {4, 1, 12},
+                                    {5, 1, 4}, {2, 6, 5}, {3, 16, 3}};
+    Covered covered = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(SITES) * G_N_ELEMENTS(SHAPES); i++) {
+        const Job *site = &SITES[i % G_N_ELEMENTS(SITES)];
+        const int *first_stride_count = SHAPES[i / G_N_ELEMENTS(SITES)];
+        int gpus[12];
+        for (int rank = 0; rank < first_stride_count[2]; rank++) {
+            gpus[rank] = first_stride_count[0] + rank * first_stride_count[1];
+        }
+        g_autoptr(FcPlatform) platform = make_platform(site->platform, site->changes);
+        g_autoptr(FcCommunicator) comm = fc_communicator_of_gpus(
+            platform, gpus, first_stride_count[2], &(FcLibrarySettings){0}, 1, NULL);
+        check_ranks(comm, 4, site->changes, covered);
     }
 }
 
@@ -208,6 +236,7 @@ int main(void) {
         cmocka_unit_test(every_algorithm_delivers_every_operation),
         cmocka_unit_test(every_node_count_works),
         cmocka_unit_test(random_jobs_work),
+        cmocka_unit_test(groups_within_a_job_work),
         cmocka_unit_test(a_spoilt_schedule_is_caught),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "models/training/import/import.h"
 #include "models/training/job_file.h"
+#include "models/training/shapes.h"
 
 static const FcFlag SET = {"set", 0, "A.B=VALUE", "override the job, like batch.global=2048",
                            FC_REPEATED};
@@ -66,7 +67,12 @@ static bool list_jobs(const FcArguments *arguments G_GNUC_UNUSED, FcReport *repo
 static void describe(const FcJob *job, const FcArguments *arguments, FcReport *report) {
     fc_put_text(report->inputs, "job", job->name);
     fc_put_texts(report->inputs, "set", fc_flag_texts(arguments, &SET));
-    fc_lines_add(report->preface, "%s", job->name);
+    if (job->phase_count > 0) {
+        fc_lines_add(report->preface, "%s", job->name);
+    } else {
+        fc_lines_add(report->preface, "%s: %.4gB weights, %.4g GFLOP a token", job->name,
+                     fc_model_weights(&job->model) / 1e9, fc_flops_per_token(job) / 1e9);
+    }
     FcTable *table = fc_report_results(report);
     fc_table_add_columns(table, ATTRIBUTE_COLUMNS);
     g_autoptr(GArray) attributes = fc_job_attributes(job);

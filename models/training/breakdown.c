@@ -73,24 +73,40 @@ static void blame_critical_path(const Ledger *ledger, int stage, FcSpan idle) {
     }
 }
 
+/* As awaited_last, among the stage's own work and the barriers that lead to it. */
+static int awaited_last_in_stage(const Ledger *ledger, int task, int stage) {
+    const FcPlan *plan = ledger->graph->plan;
+    const FcTask *waiting = fc_plan_task(plan, task);
+    int last = FC_NO_TASK;
+    for (int i = 0; i < waiting->prerequisite_count; i++) {
+        const int other = fc_plan_prerequisite(plan, waiting, i);
+        const FcTaskLabel *label = label_of(ledger, other);
+        const bool own = label->part == FC_PART_BUBBLE ||
+                         (label->stage == stage && label->part != FC_TRAFFIC_DP);
+        last = own && (last == FC_NO_TASK || ledger->spans[other].end > ledger->spans[last].end)
+                   ? other
+                   : last;
+    }
+    return last;
+}
+
 static void blame_wait(const Ledger *ledger, int task) {
     const FcTaskLabel *waiting = label_of(ledger, task);
     const FcSpan *spans = ledger->spans;
-    FcSpan idle = {waiting->previous_compute != FC_NO_TASK ? spans[waiting->previous_compute].end
-                                                           : 0,
-                   spans[task].start};
-    while (idle.end > idle.start) {
-        task = awaited_last(ledger->graph->plan, spans, task);
-        const FcTaskLabel *label = label_of(ledger, task);
-        if (spans[task].start < spans[task].end &&
-            (label->stage != waiting->stage || spans_stages(label->part))) {
-            blame_critical_path(ledger, waiting->stage, idle);
-            return;
+    const double start =
+        waiting->previous_compute != FC_NO_TASK ? spans[waiting->previous_compute].end : 0;
+    for (double end = spans[task].start; end > start;) {
+        task = awaited_last_in_stage(ledger, task, waiting->stage);
+        const FcSpan own = task != FC_NO_TASK ? (FcSpan){fmax(start, spans[task].start),
+                                                         fmax(start, spans[task].end)}
+                                              : (FcSpan){start, start};
+        blame_critical_path(ledger, waiting->stage, (FcSpan){own.end, end});
+        if (own.end > own.start) {
+            const int part = label_of(ledger, task)->part;
+            ledger->parts[part == FC_PART_COMPUTE ? FC_PART_STRAGGLERS : part] +=
+                ledger->weight * (own.end - own.start);
         }
-        const double start = fmax(idle.start, spans[task].start);
-        ledger->parts[label->part == FC_PART_COMPUTE ? FC_PART_STRAGGLERS : label->part] +=
-            ledger->weight * (idle.end - start);
-        idle.end = start;
+        end = own.start;
     }
 }
 

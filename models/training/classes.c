@@ -135,6 +135,9 @@ FcClasses *fc_classes_new(const FcExchanges *all, const FcRankFacts *ranks, int 
     gather_groups(classes, all, colours.group, class_of, group_of);
     gather_streams(classes, all, &colours, group_of);
     fc_fold_links(classes->wiring, folding != FC_FOLD_NONE);
+    if (folding != FC_FOLD_NONE) {
+        fc_drop_outweighed_links(classes->wiring);
+    }
     return classes;
 }
 

@@ -36,10 +36,10 @@ void fc_exchanges_free(FcExchanges *all) {
     g_free(all);
 }
 
-/* A scatter between two ranks sends half its size, one way. */
+/* A gather between two ranks sends half its size, from the second to the first. */
 static FcCall call_of(const FcExchangeKind *what, const FcCommunicator *comm) {
     const int64_t bytes = (int64_t)ceil(what->bytes);
-    return (FcCall){comm, what->one_way ? FC_OP_SCATTER : what->op,
+    return (FcCall){comm, what->one_way ? FC_OP_GATHER : what->op,
                     what->one_way ? 2 * bytes : bytes, FC_ALGO_AUTO, FC_PROTO_AUTO};
 }
 
@@ -48,7 +48,7 @@ static bool add_group(FcExchanges *all, FcExchange *exchange, const int *ranks, 
     const int size = exchange->what.group_size;
     g_autofree int *gpus = g_new0(int, size);
     for (int i = 0; i < size; i++) {
-        gpus[i] = site->gpus[ranks[i]];
+        gpus[i] = site->gpus[ranks[exchange->what.one_way ? 1 - i : i]];
     }
     /* Each kind has communicators of its own, which ECMP hashes afresh. */
     g_autoptr(FcCommunicator) comm =

@@ -63,6 +63,11 @@ static void judge_compute(const FcStep *step, const Verdict *verdict) {
         weaken(verdict, FC_EXTRAPOLATED,
                "the fitted runs are taken to have had non-blocking fabrics");
     }
+    if (job->model.top_k > 2 && job->parallel.ep > 1) {
+        fc_lines_add(verdict->warnings,
+                     "a token is sent once for each of its experts, in 16 bits; kernels like "
+                     "DeepEP send fewer bytes, and are not modelled");
+    }
     if (job->run.attention == FC_ATTENTION_USUAL &&
         !fc_attention_is_fused(job, &platform->accelerator)) {
         fc_lines_add(verdict->warnings, "attention is taken to be unfused, as in such runs before "

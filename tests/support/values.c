@@ -75,10 +75,10 @@ static int atom_from(const Machine *machine, double start) {
 
 /* Equal for ranks that agree on the axes, and below the platform's number of GPUs. */
 static int key_of(const FcCommunicator *comm, int rank, unsigned axes) {
-    const FcTorus *torus = comm->platform->torus;
+    const FcTorus *torus = comm->irregular ? NULL : comm->platform->torus;
     const int per_node = comm->placement.per_node;
     const int node = comm->placement.nodes[rank / per_node];
-    int place = torus == NULL && (axes & FC_AXES_NODE) != 0 ? node : 0;
+    int place = torus == NULL && (axes & FC_AXES_NODE) != 0 ? rank / per_node : 0;
     for (int axis = 0; torus != NULL && axis < FC_MOST_AXES; axis++) {
         if ((axes & (unsigned)FC_AXIS_X << axis) != 0) {
             place += fc_torus_coordinate(torus, node, axis) * torus->stride[axis];

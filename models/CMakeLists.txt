@@ -1,5 +1,5 @@
 fabricast_layer(fc_models)
-target_link_libraries(fc_models PUBLIC fc_platforms PRIVATE OpenMP::OpenMP_C)
+target_link_libraries(fc_models PUBLIC fc_platforms PkgConfig::GSL PRIVATE OpenMP::OpenMP_C)
 fabricast_embed(fc_models FC_CALIBRATION_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/calibration.xsd)
 fabricast_embed(fc_models FC_DEFAULT_CALIBRATION ${CMAKE_CURRENT_SOURCE_DIR}/defaults.xml)
 

@@ -7,3 +7,7 @@ file(GLOB stock_jobs CONFIGURE_DEPENDS training/stock/*.xml)
 fabricast_embed(fc_models FC_STOCK_JOBS ${stock_jobs})
 fabricast_embed(fc_models FC_JOB_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/training/job.xsd)
 fabricast_embed(fc_models FC_DEFAULT_SPEEDS ${CMAKE_CURRENT_SOURCE_DIR}/training/defaults.json)
+
+file(GLOB stock_fault_models CONFIGURE_DEPENDS availability/stock/*.xml)
+fabricast_embed(fc_models FC_STOCK_FAULT_MODELS ${stock_fault_models})
+fabricast_embed(fc_models FC_FAULTS_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/availability/faults.xsd)

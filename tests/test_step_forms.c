@@ -139,6 +139,23 @@ static void the_busiest_expert_sets_the_pace(void **state) {
     assert_close(uneven.parts[FC_PART_STRAGGLERS], 0.5 * experts, 5e-3);
 }
 
+static void overlap_without_traffic_changes_nothing(void **state) {
+    const char *job = "model.experts=4 model.top-k=2 parallel.pp=2 parallel.vp=2 batch.global=64";
+    g_autofree char *hidden = g_strconcat(job, " run.overlap=tp,ep,dp", NULL);
+    assert_close(run_ideal("", SMALL_GPT, hidden, 2).time.seconds,
+                 run_ideal("", SMALL_GPT, job, 2).time.seconds, 1e-9);
+}
+
+/* A send is small beside a pass's all-to-alls, so hiding it or not can matter only a little. */
+static void overlapped_experts_do_not_starve_the_pipeline(void **state) {
+    const char *wiring = "node.accelerators=1 nic.count=1 fat-tree.rails=1 nic.bandwidth=1GB/s";
+    const char *job = "model.experts=32 model.top-k=8 model.expert-ffn=64 parallel.ep=32 "
+                      "parallel.pp=4 batch.global=1024 run.overlap=ep,dp";
+    g_autofree char *hidden = g_strconcat(job, ",pp", NULL);
+    assert_close(run_ideal(wiring, SMALL_GPT, hidden, 128).time.seconds,
+                 run_ideal(wiring, SMALL_GPT, job, 128).time.seconds, 0.02);
+}
+
 static void stock_models_have_their_published_sizes(void **state) {
     static const struct {
         const char *name;
@@ -225,6 +242,8 @@ int main(void) {
         cmocka_unit_test(buckets_overlap_as_a_two_stage_pipeline),
         cmocka_unit_test(other_volumes_follow_the_shapes),
         cmocka_unit_test(the_busiest_expert_sets_the_pace),
+        cmocka_unit_test(overlap_without_traffic_changes_nothing),
+        cmocka_unit_test(overlapped_experts_do_not_starve_the_pipeline),
         cmocka_unit_test(stock_models_have_their_published_sizes),
         cmocka_unit_test(memory_follows_the_papers),
         cmocka_unit_test(uneven_layers_are_all_dealt),

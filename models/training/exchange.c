@@ -63,6 +63,10 @@ static bool add_group(FcExchanges *all, FcExchange *exchange, const int *ranks, 
         return false;
     }
     group.stream_count = (int)all->outlines.streams->len - group.first_stream;
+    for (int i = 0; exchange->what.yields && i < group.stream_count; i++) {
+        g_array_index(all->outlines.streams, FcOutlinedStream, group.first_stream + i).turns *=
+            size - 1;
+    }
     g_array_append_val(all->groups, group);
     g_array_append_vals(all->members, ranks, (guint)size);
     if (exchange->example.comm == NULL || comm->islands > exchange->example.comm->islands) {

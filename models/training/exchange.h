@@ -29,6 +29,7 @@ typedef struct {
     bool one_way; /* of a sendrecv: each group is a sender and then its receiver */
     double bytes; /* as nccl-tests' size column */
     int group_size;
+    bool yields; /* all of a rank's connections together get one connection's share of a link */
 } FcExchangeKind;
 
 typedef struct {

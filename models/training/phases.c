@@ -61,9 +61,10 @@ static bool route_halo(FcExchanges *all, const FcPhase *phase, int faces[FC_HALO
         }
         const double bytes =
             face_cells(phase->cells, split, axis) * phase->depth * (double)phase->cell_bytes;
-        if (!fc_exchanges_add(
-                all, (FcExchangeKind){FC_TRAFFIC_HALO, FACES[face], FC_OP_SENDRECV, true, bytes, 2},
-                pairs, &faces[face], error)) {
+        if (!fc_exchanges_add(all,
+                              (FcExchangeKind){FC_TRAFFIC_HALO, FACES[face], FC_OP_SENDRECV, true,
+                                               bytes, 2, false},
+                              pairs, &faces[face], error)) {
             return false;
         }
     }
@@ -81,7 +82,8 @@ static bool route_collective(FcExchanges *all, const FcPhase *phase, int *index,
                                  phase->op,
                                  false,
                                  (double)phase->bytes / (phase->divided ? ranks : 1),
-                                 phase->group > 0 ? phase->group : ranks};
+                                 phase->group > 0 ? phase->group : ranks,
+                                 false};
     return fc_exchanges_add(all, what, members, index, error);
 }
 

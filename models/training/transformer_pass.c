@@ -55,11 +55,10 @@ static void lay_compute(const FcPassWork *work, FcCompute compute, FcAfter *chai
     *chain = fc_after(fc_graph_compute(work->graph, work->stage, compute, chain, name));
 }
 
+/* `background` is its last call, or without calls only what the compute has already waited for. */
 static void await(const FcPassWork *work, const FcAfter *background, FcTrafficKind kind,
                   FcAfter *chain) {
-    for (int i = 0; i < background->count; i++) {
-        fc_after_add(chain, background->fronts[i]);
-    }
+    fc_after_add(chain, background->count == 1 ? background->fronts[0] : 0);
     fc_graph_settle(work->graph, work->stage, kind);
 }
 

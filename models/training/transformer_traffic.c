@@ -72,7 +72,8 @@ static bool add_sends(const Router *router, int direction, int *index, GError **
                                  true,
                                  fc_micro_tokens(job) * job->model.hidden * FC_VALUE_BYTES /
                                      job->parallel.tp,
-                                 2};
+                                 2,
+                                 false};
     return fc_exchanges_add(router->all, what, pairs, index, error);
 }
 
@@ -130,10 +131,13 @@ bool fc_route_transformer(FcExchanges *all, const FcJob *job, const FcLayout *la
                                  .bytes = fc_micro_tokens(job) *
                                           fc_key_value_width(&job->model, job->parallel.tp) *
                                           FC_VALUE_BYTES};
+    /* Overlapped, a pass's all-to-alls are one long flow to every peer. Sharing by connection, they
+     * would starve the sends and rings that the pass and the next stage wait for. */
     const FcExchangeKind tokens = {.kind = FC_TRAFFIC_EP,
                                    .purpose = "tokens",
                                    .op = FC_OP_ALLTOALL,
-                                   .bytes = fc_residual_tokens(job) * routed_bytes};
+                                   .bytes = fc_residual_tokens(job) * routed_bytes,
+                                   .yields = job->run.overlap[FC_EP]};
     return add_activations(&router, OF_LAYERS, fc_micro_tokens(job) * token_bytes,
                            &traffic->activations, error) &&
            add_activations(&router, OF_EXPERTS, fc_micro_tokens(job) * routed_bytes,

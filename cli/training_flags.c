@@ -8,8 +8,9 @@
 
 #define LEAST_EFFICIENCY 1e-6
 #define MOST_EFFICIENCY 1e3
-/* Kernels that the model does not know can look this much quicker than the peak of a multiply. */
-#define MOST_SHARE_OF_PEAK 2.0
+/* The efficiency scales memory traffic and fixed costs too, so where these or the network dominate,
+ * a real step can need several times the peak of a multiply. More is taken for a percentage. */
+#define MOST_SHARE_OF_PEAK 10.0
 
 const FcFlag FC_FLAG_GPUS = {"gpus", 0, "A,B,...",
                              "sizes of the job; the first is the baseline (default: all GPUs)",
@@ -141,8 +142,9 @@ static bool read_efficiency(const FcArguments *arguments, FcTrainingRequest *req
     }
     if (of_peak && *efficiency > 1) {
         fc_lines_add(report->warnings,
-                     "an efficiency of %.3g is above the peak, so the run does less work than the "
-                     "job says; check its precision, recomputation and attention",
+                     "an efficiency of %.3g is above the peak, so the run does less work or waits "
+                     "less than the "
+                     "job says; check its precision, recomputation, attention and overlap",
                      *efficiency);
     }
     fc_put_number(report->inputs, "efficiency", anchors ? NAN : *efficiency);

@@ -8,6 +8,8 @@
 #include <math.h>
 
 enum { LARGEST_MICRO = 16, DEEPEST_VP = 16, SHORTEST_CP_PIECE = 4096, WIDEST_TP = 16 };
+/* Further off than this many GPUs only powers of two are tried, or a hopeless job takes minutes. */
+enum { FURTHEST_ODD_SIZE = 128 };
 
 typedef enum { BY_COMPUTE, WITHOUT_CONTENTION, SIMULATED, TAKEN } Knowledge;
 
@@ -165,6 +167,9 @@ GArray *fc_search_layouts(const FcTrainingSetup *setup, const FcJob *job, int gp
         (void)fc_fail(error, "%s lists phases, so it has no layouts to search", job->name);
         return NULL;
     }
+    if (!fc_check_platform(job, gpus, setup->platform, error)) {
+        return NULL;
+    }
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(FcLayoutChoice));
     Search search = {setup, *job, gpus, candidates};
@@ -179,4 +184,22 @@ GArray *fc_search_layouts(const FcTrainingSetup *setup, const FcJob *job, int gp
         }
     }
     return g_steal_pointer(&ranked);
+}
+
+int fc_nearest_size_with_layout(const FcTrainingSetup *setup, const FcJob *job, int gpus) {
+    const int node = setup->platform->gpus_per_node;
+    const int usable = fc_usable_gpus(setup->platform);
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    for (int gap = 1; gpus - gap > 0 || gpus + gap <= usable; gap++) {
+        for (int size = gpus - gap; size <= MIN(gpus + gap, usable); size += 2 * gap) {
+            if (size > 0 && (size < node || size % node == 0) &&
+                (gap <= FURTHEST_ODD_SIZE || (size & (size - 1)) == 0)) {
+                list_candidates(&(Search){setup, *job, size, candidates});
+            }
+            if (candidates->len > 0) {
+                return size;
+            }
+        }
+    }
+    return 0;
 }

@@ -15,3 +15,7 @@ void fc_apply_layout(const FcLayoutChoice *choice, FcJob *job);
  * global batch, precision and overlap stay the job's. It may be empty. */
 GArray *fc_search_layouts(const FcTrainingSetup *setup, const FcJob *job, int gpus, int wanted,
                           GError **error);
+
+/* A number of GPUs near `gpus`, in whole nodes or within one, on which a search finds a
+ * layout. 0 where none is found. */
+int fc_nearest_size_with_layout(const FcTrainingSetup *setup, const FcJob *job, int gpus);

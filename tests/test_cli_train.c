@@ -53,7 +53,12 @@ static void a_measured_step_gives_an_efficiency_that_gives_it_back(void **state)
         g_strdup_printf("--efficiency %.9g", number(result(anchored, 0), "efficiency"));
     assert_close(number(result(anchored, 0), "step_time_s"), 9, 1e-5);
     assert_close(step_time(*state, flag), 9, 1e-5);
-    assert_refused(*state, LLAMA "--gpus 64 --measured-step 1ms", "no speed of compute gives");
+    assert_refused(*state, LLAMA "--gpus 64 --measured-step 1ms", "its traffic alone takes");
+    /* Fixed costs fill a step of short sequences, and halving it takes over twice the peak. */
+    const char *tiny = "--set batch.sequence=64 --set parallel.zero=0 --set run.overlap=none";
+    const double half = step_time(*state, tiny) / 2;
+    g_autofree char *halved = g_strdup_printf("%s --measured-step %.9gs", tiny, half);
+    assert_close(step_time(*state, halved), half, 1e-5);
     assert_refused(*state, LLAMA "--gpus 64 --measured-step 9", "--measured-step");
     assert_refused(*state, LLAMA "--gpus 64 --measured-step 9s --efficiency 0.5", "drop it");
     assert_refused(*state, LLAMA "--gpus 64 --efficiency 70", "like 0.7");
@@ -121,6 +126,40 @@ static void an_impossible_layout_names_its_rule_and_a_way_out(void **state) {
     assert_refused(shell, "train -p h200-node", "add --job");
 }
 
+static void advice_on_size_works_when_followed(void **state) {
+    Shell *shell = *state;
+    /* What no layout can mend comes first, also in a search. */
+    assert_refused(shell, LLAMA "--gpus 2000", "--set node.count=250");
+    assert_refused(shell, LLAMA "--gpus 1025 --search", "--set node.count=129");
+    assert_refused(shell, LLAMA "--degrade node3=0",
+                   "has 1016 outside its dead nodes; ask for fewer with --gpus, or add --set "
+                   "node.count=129");
+    assert_refused(shell, "train -p ascend910b-torus-1024 --job climate --gpus 2048", "torus.dims");
+    assert_refused(shell, "train -p a100-fattree-1024 --job deepseek-v3 --gpus 8 --search",
+                   "has no FP8");
+    assert_refused(shell, "train -p h200-node --job climate --set collective.group=16",
+                   "change the group");
+    /* On 32 GPUs the weights and Adam's state alone take 175 x 16 / 32 GB. */
+    assert_refused(shell, "train -p h100-fattree-1024 --job gpt3-175b --gpus 1", "work: --gpus 64");
+    /* 405 x 16 GB need 46 H200s before any activation. */
+    assert_refused(shell, "train -p h200-fattree-1024 --job llama3-405b --gpus 8 --search",
+                   "one on --gpus 56");
+    assert_refused(shell, "train -p h200-node --job llama3-405b --search", "a larger platform");
+}
+
+static void the_best_layout_comes_with_flags_that_give_its_time(void **state) {
+    Shell *shell = *state;
+    const char *job = "train -p h200-node --job llama3-8b --set batch.global=2 --set "
+                      "parallel.schedule=gpipe ";
+    g_autofree char *search = g_strconcat(job, "--search --top 1", NULL);
+    g_autoptr(json_t) found = run_json(shell, search);
+    shell_run(shell, 0, RUN "%s | sed -n 's/^# The best on 8 GPUs is //p'", search);
+    g_autofree char *follow = g_strconcat(job, g_strstrip(shell->output), NULL);
+    g_autoptr(json_t) followed = run_json(shell, follow);
+    assert_close(number(result(followed, 0), "step_time_s"),
+                 number(result(found, 0), "step_time_s"), 1e-9);
+}
+
 static void search_explain_and_trace_give_their_tables(void **state) {
     Shell *shell = *state;
     g_autoptr(json_t) document =
@@ -168,6 +207,8 @@ int main(void) {
         shell_test(every_flag_changes_the_time),
         shell_test(a_job_too_large_is_answered_and_marked),
         shell_test(an_impossible_layout_names_its_rule_and_a_way_out),
+        shell_test(advice_on_size_works_when_followed),
+        shell_test(the_best_layout_comes_with_flags_that_give_its_time),
         shell_test(search_explain_and_trace_give_their_tables),
         shell_test(kernel_timings_set_the_efficiency),
         shell_test(unmeasured_hardware_gets_no_interval)};

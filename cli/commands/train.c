@@ -90,6 +90,32 @@ static bool add_step(Training *training, const FcJob *job, int gpus, int rank, G
     return training->calls == NULL || rank > 1 || fc_add_calls(training->calls, step, error);
 }
 
+static bool refuse_search(const FcTrainingSetup *setup, const FcJob *job, int gpus,
+                          GError **error) {
+    const int nearest = fc_nearest_size_with_layout(setup, job, gpus);
+    g_autofree char *advice =
+        nearest > 0 ? g_strdup_printf("with that batch there is one on --gpus %d", nearest)
+                    : g_strdup("none was found at other sizes either, so use a larger platform "
+                               "or a smaller job");
+    return fc_fail(error,
+                   "no layout of %s on %d GPUs both divides its batch of %d and fits in memory; %s",
+                   job->name, gpus, job->batch.global, advice);
+}
+
+/* The table leaves out the schedule and sequence parallelism, which a search sets too. */
+static void note_best_layout(FcReport *report, const FcJob *job, int gpus) {
+    const FcParallel *parallel = &job->parallel;
+    fc_lines_add(report->notes,
+                 "The best on %d GPUs is --set parallel.tp=%d --set parallel.pp=%d --set "
+                 "parallel.vp=%d --set parallel.cp=%d --set parallel.ep=%d --set parallel.zero=%d "
+                 "--set parallel.sequence-parallel=%s --set parallel.schedule=%s --set "
+                 "batch.micro=%d --set run.recompute=%s",
+                 gpus, parallel->tp, parallel->pp, parallel->vp, parallel->cp, parallel->ep,
+                 parallel->zero, parallel->sequence_parallel ? "true" : "false",
+                 FC_PIPELINE_SCHEDULE_NAMES[parallel->schedule], job->batch.micro,
+                 FC_RECOMPUTE_NAMES[job->run.recompute]);
+}
+
 static bool add_size(Training *training, int gpus, GError **error) {
     const FcTrainingRequest *request = training->request;
     FcJob job = request->job;
@@ -103,14 +129,14 @@ static bool add_size(Training *training, int gpus, GError **error) {
     g_autoptr(GArray) layouts =
         fc_search_layouts(&request->setup, &job, gpus, training->top, error);
     if (layouts != NULL && layouts->len == 0) {
-        return fc_fail(error,
-                       "no layout of %s on %d GPUs both divides its batch of %d and fits in "
-                       "memory; use more GPUs, or another batch",
-                       job.name, gpus, job.batch.global);
+        return refuse_search(&request->setup, &job, gpus, error);
     }
     bool going = layouts != NULL;
     for (guint i = 0; going && i < layouts->len; i++) {
         fc_apply_layout(&g_array_index(layouts, FcLayoutChoice, i), &job);
+        if (i == 0) {
+            note_best_layout(training->report, &job, gpus);
+        }
         going = add_step(training, &job, gpus, (int)i + 1, error);
     }
     return going;

@@ -1,5 +1,6 @@
 #include "models/training/nearest.h"
 
+#include "base/integers.h"
 #include "models/training/memory.h"
 #include "models/training/roofline.h"
 
@@ -45,6 +46,33 @@ bool fc_layout_fits(const FcJob *job, int gpus, const FcAccelerator *accelerator
     return memory.weights + memory.activations <= accelerator->memory_bytes;
 }
 
+int fc_usable_gpus(const FcPlatform *platform) {
+    int gpus = 0;
+    for (int node = 0; node < platform->nodes; node++) {
+        gpus += platform->dead_nodes[node] ? 0 : platform->gpus_per_node;
+    }
+    return gpus;
+}
+
+bool fc_check_platform(const FcJob *job, int gpus, const FcPlatform *platform, GError **error) {
+    if (job->phase_count == 0 && fc_peak_flops(job, &platform->accelerator) <= 0) {
+        return fc_fail(error, "%s has no FP8; add --set run.precision=bf16", platform->model);
+    }
+    const int usable = fc_usable_gpus(platform);
+    if (gpus <= usable) {
+        return true;
+    }
+    const int dead = (fc_platform_gpus(platform) - usable) / platform->gpus_per_node;
+    const int nodes = fc_ceil_div(gpus, platform->gpus_per_node) + dead;
+    g_autofree char *grow =
+        platform->fat_tree != NULL
+            ? g_strdup_printf("add --set node.count=%d", nodes)
+            : g_strdup(platform->torus != NULL ? "raise torus.dims and node.count together"
+                                               : "use a larger platform");
+    return fc_fail(error, "the job wants %d GPUs but %s has %d%s; ask for fewer with --gpus, or %s",
+                   gpus, platform->name, usable, dead > 0 ? " outside its dead nodes" : "", grow);
+}
+
 static bool consider(const Search *search, int gpus, Suggestion suggestion) {
     g_autofree char *fault = fc_layout_fault(&search->job, gpus);
     if (fault == NULL) {
@@ -82,6 +110,21 @@ static void turn_knobs(Search *search, size_t first, int changes, Suggestion so_
     }
 }
 
+/* The nearest size that works may be short of memory, so the first above it that fits is added. */
+static void try_more_memory(const Search *search, int most_gpus) {
+    bool passed_one = false;
+    for (int gpus = search->gpus + 1; gpus <= most_gpus; gpus++) {
+        g_autofree char *fault = fc_layout_fault(&search->job, gpus);
+        if (fault == NULL && fc_layout_fits(&search->job, gpus, search->accelerator, NULL)) {
+            if (passed_one) {
+                consider(search, gpus, changed((Suggestion){0}, "--gpus ", search->gpus, gpus));
+            }
+            return;
+        }
+        passed_one |= fault == NULL;
+    }
+}
+
 static void try_other_sizes(Search *search, int most_gpus) {
     const int given = search->job.batch.global;
     for (int way = -1; way <= 1; way += 2) {
@@ -114,7 +157,8 @@ bool fc_check_layout(const FcJob *job, int gpus, const FcPlatform *platform, GEr
     }
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Suggestion));
     Search search = {*job, gpus, &platform->accelerator, found};
-    try_other_sizes(&search, fc_platform_gpus(platform));
+    try_other_sizes(&search, fc_usable_gpus(platform));
+    try_more_memory(&search, fc_usable_gpus(platform));
     for (int changes = 1; changes <= 3 && job->phase_count == 0; changes++) {
         const guint before = found->len;
         turn_knobs(&search, 0, changes, (Suggestion){0});
@@ -123,8 +167,10 @@ bool fc_check_layout(const FcJob *job, int gpus, const FcPlatform *platform, GEr
         }
     }
     g_array_sort(found, nearer_first);
-    g_autoptr(GString) advice = g_string_new(found->len > 0 ? "the nearest that work: "
-                                                            : "--search lists layouts that work");
+    g_autoptr(GString) advice =
+        g_string_new(found->len > 0         ? "the nearest that work: "
+                     : job->phase_count > 0 ? "change the group, or --gpus"
+                                            : "--search looks for layouts that work");
     for (guint i = 0; i < MIN(found->len, MOST_SUGGESTIONS); i++) {
         const Suggestion *suggestion = &g_array_index(found, Suggestion, i);
         g_string_append_printf(advice, "%s%s%s", i > 0 ? ", or " : "", suggestion->flags,

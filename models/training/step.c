@@ -36,18 +36,8 @@ static double passes_of_a_class(const FcStep *step) {
                                      : 2.0 * step->layout.micro_batches * step->job.parallel.vp;
 }
 
-static bool check_size(const FcStep *step, const FcPlatform *platform, FcFolding folding,
-                       GError **error) {
+static bool check_size(const FcStep *step, FcFolding folding, GError **error) {
     const FcLayout *layout = &step->layout;
-    if (layout->gpus > fc_platform_gpus(platform)) {
-        return fc_fail(
-            error, "the job wants %d GPUs but %s has %d; ask for fewer, or add --set node.count=%d",
-            layout->gpus, platform->name, fc_platform_gpus(platform),
-            fc_ceil_div(layout->gpus, platform->gpus_per_node));
-    }
-    if (step->job.phase_count == 0 && fc_peak_flops(&step->job, &platform->accelerator) <= 0) {
-        return fc_fail(error, "%s has no FP8; add --set run.precision=bf16", platform->model);
-    }
     if (folding == FC_FOLD_NONE && (layout->gpus > MOST_UNFOLDED_GPUS ||
                                     passes_of_a_class(step) * layout->gpus > FC_MOST_PASSES)) {
         return fc_fail(error,
@@ -114,14 +104,14 @@ static bool time_exchange_alone(const FcStep *step, int exchange, GError **error
 
 FcStep *fc_step_new(const FcPlatform *platform, const FcParameters *parameters, const FcJob *job,
                     int gpus, const FcStepOptions *options, GError **error) {
-    if (!fc_check_layout(job, gpus, platform, error)) {
+    if (!fc_check_platform(job, gpus, platform, error) ||
+        !fc_check_layout(job, gpus, platform, error)) {
         return NULL;
     }
     g_autoptr(FcStep) step = g_new0(FcStep, 1);
     step->job = *job;
     step->layout = fc_layout_of(job, gpus);
-    if (!check_size(step, platform, options->folding, error) ||
-        !place(step, platform, options, error)) {
+    if (!check_size(step, options->folding, error) || !place(step, platform, options, error)) {
         return NULL;
     }
     step->exchanges = fc_exchanges_new(
@@ -248,10 +238,11 @@ bool fc_step_anchor(FcStep *step, const FcSpeeds *speeds, double seconds, double
                                       : copysign(INFINITY, seconds - time.seconds);
         slowness = CLAMP(slowness + move, slowness / 8, slowness * 8);
     }
-    return fc_fail(error,
-                   "no speed of compute gives a step of %g s: the nearest is %.4g s; check the "
-                   "time, the job and the platform",
-                   seconds, time.seconds);
+    const bool too_quick = slowness * usual <= 1e-3;
+    return fc_fail(error, "no speed of compute gives a step of %g s: %s %.4g s; check the time, %s",
+                   seconds, too_quick ? "its traffic alone takes" : "the nearest is", time.seconds,
+                   too_quick ? "the job's layout and overlap, and the platform's bandwidths"
+                             : "the job and the platform");
 }
 
 const FcJob *fc_step_job(const FcStep *step) {

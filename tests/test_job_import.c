@@ -69,7 +69,7 @@ static void arguments_beat_a_config_and_overrides_beat_both(void **state) {
                         "--set parallel.cp=4",
                    "model.layers=32 model.heads=32 parallel.tp=1 parallel.vp=2 parallel.cp=4 "
                    "parallel.sequence-parallel=false run.overlap=dp,pp",
-                   "pretrain.sh:18: --num-layers, but 80 by");
+                   "pretrain.sh:19: --num-layers, but 80 by");
     write_input(
         *state,
         "--pipeline-model-parallel-size 8\n--num-layers-per-virtual-pipeline-stage\n5\n--bf16");

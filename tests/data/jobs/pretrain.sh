@@ -1,4 +1,5 @@
 #!/bin/bash
+# shellcheck disable=SC2086,SC2206 # unquoted, as real launch scripts are
 #SBATCH --nodes=128
 # Llama 3 70B. An earlier run used --tensor-model-parallel-size 8.
 set -e

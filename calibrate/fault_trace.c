@@ -6,11 +6,17 @@
 #include <math.h>
 #include <string.h>
 
-int fc_trace_node(FcTraceDraft *draft, const char *name) {
+char *fc_trace_fold(const char *label) {
+    g_autofree char *normal = g_utf8_normalize(label, -1, G_NORMALIZE_NFKC);
+    return g_utf8_casefold(normal != NULL ? normal : "", -1);
+}
+
+int fc_trace_node(FcTraceDraft *draft, const char *written) {
+    g_autofree char *name = fc_trace_fold(written);
     void *number = NULL;
     if (!g_hash_table_lookup_extended(draft->nodes, name, NULL, &number)) {
         number = GUINT_TO_POINTER(g_hash_table_size(draft->nodes));
-        g_hash_table_insert(draft->nodes, g_strdup(name), number);
+        g_hash_table_insert(draft->nodes, g_steal_pointer(&name), number);
     }
     return GPOINTER_TO_INT(number);
 }
@@ -21,7 +27,10 @@ void fc_trace_warn(FcTraceDraft *draft, int count, const char *what) {
     }
 }
 
-static bool read_either(FcTraceDraft *draft, const char *text, GError **error) {
+static bool read_either(FcTraceDraft *draft, const char *written, GError **error) {
+    /* Pasted text comes in Markdown fences. Their lines stay, for the line numbers. */
+    g_autoptr(GRegex) fence = g_regex_new("^```.*$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(fence, written, -1, 0, "", 0, NULL);
     const char first = text[strspn(text, " \t\n")];
     if (fc_trace_is_csv(text)) {
         return fc_trace_read_csv(draft, text, error);

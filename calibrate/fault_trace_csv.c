@@ -21,6 +21,9 @@ static const char *const END_NAMES[] = {"end",        "end time",    "time end",
 static const char *const NO_END[] = {"",    "unknown", "none", "null",    "n/a", "na",
                                      "nan", "nat",     "open", "ongoing", NULL};
 
+static const char *const SUMMARIES[] = {"total", "totals",  "total:", "subtotal", "grand total",
+                                        "sum",   "average", "mean",   NULL};
+
 static const struct {
     const char *const names[6];
     double seconds; /* 0 where the heading's suffix is not a unit */
@@ -196,11 +199,15 @@ bool fc_trace_read_csv(FcTraceDraft *draft, const char *text, GError **error) {
                        layout.start.index == fc_csv_find(csv->heading, "TimeStart", 0);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     int of_cluster = 0;
+    int summaries = 0;
     int repeats = 0;
     for (guint i = 0; i < csv->rows->len; i++) {
         const FcCsvRow *row = csv->rows->pdata[i];
-        if (slurm && *fc_csv_cell(row, layout.node.index) == '\0') {
+        const char *node = fc_csv_cell(row, layout.node.index);
+        if (slurm && *node == '\0') {
             of_cluster++;
+        } else if (fc_name_find(node, SUMMARIES) >= 0) {
+            summaries++;
         } else if (!g_hash_table_add(seen, joined_cells(row))) {
             repeats++;
         } else if (!read_row(draft, &layout, row, error)) {
@@ -208,6 +215,7 @@ bool fc_trace_read_csv(FcTraceDraft *draft, const char *text, GError **error) {
         }
     }
     fc_trace_warn(draft, of_cluster, "Slurm events that name no node, left out");
+    fc_trace_warn(draft, summaries, "rows of totals or averages, left out");
     fc_trace_warn(draft, repeats, "rows that repeat an earlier one, left out");
     if (slurm) {
         join_changes_of_state(draft);

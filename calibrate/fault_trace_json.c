@@ -50,8 +50,22 @@ static char *text_of(const json_t *value) {
     return text;
 }
 
+/* A start and its end are often typed apart, so case, spaces and punctuation do not count. */
+static char *plain_type(const json_t *fault_type) {
+    g_autofree char *written = text_of(fault_type);
+    char *plain = fc_trace_fold(written);
+    char *end = plain;
+    for (const char *c = plain; *c != '\0'; c++) {
+        if (!g_ascii_isspace(*c) && !g_ascii_ispunct(*c)) {
+            *end++ = *c;
+        }
+    }
+    *end = '\0';
+    return plain;
+}
+
 static History *history_of(Histories *histories, int node, const json_t *fault_type) {
-    g_autofree char *type = text_of(fault_type);
+    g_autofree char *type = plain_type(fault_type);
     g_autofree char *key = g_strdup_printf("%d %s", node, type);
     History *history = g_hash_table_lookup(histories->by_key, key);
     if (history == NULL) {

@@ -20,7 +20,10 @@ typedef struct {
     bool saw_no_zone;
 } FcTraceDraft;
 
-int fc_trace_node(FcTraceDraft *draft, const char *name);
+/* One spelling for labels that differ in case or Unicode form. The caller frees it. */
+char *fc_trace_fold(const char *label);
+
+int fc_trace_node(FcTraceDraft *draft, const char *written);
 
 /* Warns "PATH: `what`: `count`", unless that is 0. */
 void fc_trace_warn(FcTraceDraft *draft, int count, const char *what);

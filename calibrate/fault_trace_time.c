@@ -83,11 +83,11 @@ static char *full_iso_form(const char *text) {
     g_autofree char *fraction = g_match_info_fetch(match, FRACTION);
     g_autofree char *utc = g_match_info_fetch(match, UTC);
     g_autofree char *offset = g_match_info_fetch(match, OFFSET);
-    const char *zone = offset != NULL ? offset : utc != NULL ? "Z" : "";
+    const char *zone = utc != NULL && *utc != '\0' ? "Z" : offset;
     return g_strdup_printf("%04d-%02d-%02dT%02d:%02d:%02d%s%s", number_in(match, YEAR),
                            number_in(match, MONTH), number_in(match, DAY), number_in(match, HOUR),
                            number_in(match, MINUTE), number_in(match, SECOND),
-                           fraction != NULL ? fraction : "", zone);
+                           fraction != NULL ? fraction : "", zone != NULL ? zone : "");
 }
 
 static bool parse_date(FcTraceDraft *draft, const char *text, double *seconds, GError **error) {
@@ -97,9 +97,10 @@ static bool parse_date(FcTraceDraft *draft, const char *text, double *seconds, G
     g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(iso, utc);
     if (date == NULL) {
         const bool year_last = g_regex_match_simple("^\\d\\d?[-/.]\\d\\d?[-/.]\\d", text, 0, 0);
-        return fc_fail(error, "'%s' %s; write it like 2024-02-01 or 2024-02-01T13:30:00", text,
-                       year_last ? "is ambiguous, as day and month come in either order"
-                                 : "is not a date");
+        return fc_fail(error, "'%s' %s; write it like 2024-02-01, 2024-02-01T13:30:00 or 3.5d",
+                       text,
+                       year_last ? "has its year last, a form in which day and month are ambiguous"
+                                 : "is not a date or a duration");
     }
     *(zoned != NULL ? &draft->saw_zone : &draft->saw_no_zone) = true;
     const double time =

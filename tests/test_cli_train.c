@@ -139,6 +139,8 @@ static void advice_on_size_works_when_followed(void **state) {
                    "has no FP8");
     assert_refused(shell, "train -p h200-node --job climate --set collective.group=16",
                    "change the group");
+    assert_refused(shell, LLAMA "--gpus 64,100 --scaling weak", "use 96 in its place");
+    shell_run(shell, 0, RUN LLAMA "--gpus 64,96 --scaling weak");
     /* On 32 GPUs the weights and Adam's state alone take 175 x 16 / 32 GB. */
     assert_refused(shell, "train -p h100-fattree-1024 --job gpt3-175b --gpus 1", "work: --gpus 64");
     /* 405 x 16 GB need 46 H200s before any activation. */

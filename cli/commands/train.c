@@ -116,11 +116,25 @@ static void note_best_layout(FcReport *report, const FcJob *job, int gpus) {
                  FC_RECOMPUTE_NAMES[job->run.recompute]);
 }
 
+/* The usual advice would keep the batch, which here grows with the size. */
+static bool check_weak_size(const FcJob *job, int gpus, GError **error) {
+    const FcParallel *parallel = &job->parallel;
+    const int unit = parallel->tp * parallel->pp * parallel->cp * parallel->ep;
+    return gpus % unit == 0 ||
+           fc_fail(
+               error,
+               "%s cannot run on %d GPUs: under weak scaling tp x pp x cp x ep = %d must divide "
+               "each size; use %d in its place",
+               job->name, gpus, unit, MAX(1, (gpus + unit / 2) / unit) * unit);
+}
+
 static bool add_size(Training *training, int gpus, GError **error) {
     const FcTrainingRequest *request = training->request;
     FcJob job = request->job;
-    if (training->scaling == WEAK &&
-        !fc_job_grow(&job, g_array_index(request->sizes, int, 0), gpus, error)) {
+    const bool grows = training->scaling == WEAK && training->baseline.layout.gpus > 0;
+    const bool keeps_layout = training->top == 0 && job.phase_count == 0;
+    if (grows && ((keeps_layout && !check_weak_size(&job, gpus, error)) ||
+                  !fc_job_grow(&job, training->baseline.layout.gpus, gpus, error))) {
         return false;
     }
     if (training->top == 0) {

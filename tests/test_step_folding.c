@@ -58,12 +58,12 @@ static Run assert_folds(const char *source, const char *wiring, const char *chan
     return folded;
 }
 
-static void a_healthy_job_folds_to_one_rank_a_stage(void **state) {
+static void a_healthy_job_folds_to_one_rank_a_stage(void **state G_GNUC_UNUSED) {
     assert_int_equal(assert_folds(H200, SMALL_TREE, DENSE, 48, (FcStepOptions){0}).classes, 3);
     assert_int_equal(assert_folds(H200, "", EXPERTS, 32, (FcStepOptions){0}).classes, 2);
 }
 
-static void what_sets_ranks_apart_splits_classes_and_slows_the_step(void **state) {
+static void what_sets_ranks_apart_splits_classes_and_slows_the_step(void **state G_GNUC_UNUSED) {
     const Run healthy = assert_folds(H200, SMALL_TREE, DENSE, 48, (FcStepOptions){0});
     const FcSlowGpu slow = {13, 0.5};
     const Run runs[] = {
@@ -87,7 +87,7 @@ static void what_sets_ranks_apart_splits_classes_and_slows_the_step(void **state
     ((const char *[]){                                                                             \
         __VA_ARGS__})[g_rand_int_range(random, 0, G_N_ELEMENTS(((const char *[]){__VA_ARGS__})))]
 
-static void random_jobs_fold_exactly(void **state) {
+static void random_jobs_fold_exactly(void **state G_GNUC_UNUSED) {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     for (int done = 0; done < 60;) {
         const char *words[10] = {0};
@@ -127,7 +127,7 @@ static void random_jobs_fold_exactly(void **state) {
     }
 }
 
-static void a_phase_of_one_call_takes_what_predict_says(void **state) {
+static void a_phase_of_one_call_takes_what_predict_says(void **state G_GNUC_UNUSED) {
     static const char *const PLATFORMS[] = {H200, "ascend910b-fattree-1024",
                                             "ascend910b-torus-1024"};
     static const FcOp OPS[] = {FC_OP_ALL_REDUCE, FC_OP_ALL_GATHER, FC_OP_REDUCE_SCATTER,
@@ -151,7 +151,7 @@ static void a_phase_of_one_call_takes_what_predict_says(void **state) {
     }
 }
 
-static void all_groups_load_the_fabric_at_once(void **state) {
+static void all_groups_load_the_fabric_at_once(void **state G_GNUC_UNUSED) {
     /* Four data-parallel rings share each node's one NIC. */
     g_autoptr(FcPlatform) platform =
         make_platform(H200, "node.accelerators=4 nic.count=1 fat-tree.rails=1 nic.bandwidth=1GB/s");
@@ -162,7 +162,7 @@ static void all_groups_load_the_fabric_at_once(void **state) {
         bytes / 1e9 / parameters()->value[FC_P_NIC_EFFICIENCY], 0.02);
 }
 
-static void a_pipeline_bound_by_its_experts_traffic_says_so(void **state) {
+static void a_pipeline_bound_by_its_experts_traffic_says_so(void **state G_GNUC_UNUSED) {
     g_autoptr(FcPlatform) platform = make_platform(
         H200, "node.accelerators=1 nic.count=1 fat-tree.rails=1 nic.bandwidth=10MB/s");
     const FcJob job = make_training_job(
@@ -175,7 +175,7 @@ static void a_pipeline_bound_by_its_experts_traffic_says_so(void **state) {
         wire, 0.1);
 }
 
-static void the_search_agrees_with_trying_every_layout(void **state) {
+static void the_search_agrees_with_trying_every_layout(void **state G_GNUC_UNUSED) {
     g_autoptr(FcPlatform) platform = make_platform(
         H200, "node.accelerators=4 nic.count=1 fat-tree.rails=1 accelerator.memory=2GB");
     const FcTrainingSetup setup = {
@@ -218,7 +218,7 @@ static void the_search_agrees_with_trying_every_layout(void **state) {
 }
 
 /* The defaults were fitted to these, among others. */
-static void korthikantis_runs_are_near(void **state) {
+static void korthikantis_runs_are_near(void **state G_GNUC_UNUSED) {
     assert_int_equal(chdir(FC_SOURCE_DIR), 0);
     g_autoptr(GArray) runs = fc_load_runs("korthikanti", NULL);
     assert_int_equal(runs->len, 9);

@@ -37,7 +37,7 @@ static Outcome run_ideal(const char *wiring, const char *source, const char *cha
     return outcome;
 }
 
-static void compute_is_six_flops_a_weight_and_token(void **state) {
+static void compute_is_six_flops_a_weight_and_token(void **state G_GNUC_UNUSED) {
     assert_close(run_ideal(INSTANT, SMALL_GPT, "", 1).time.seconds, 16 * SECONDS, 1e-4);
     assert_close(run_ideal(INSTANT, SMALL_GPT, "parallel.tp=2 parallel.cp=2", 16).time.seconds,
                  SECONDS, 5e-3);
@@ -50,7 +50,7 @@ static void compute_is_six_flops_a_weight_and_token(void **state) {
                  16 * 6 * SEQUENCE * WEIGHTS / 1979e12 + 3 * attention, 1e-4);
 }
 
-static void the_bubble_is_the_textbook_fraction(void **state) {
+static void the_bubble_is_the_textbook_fraction(void **state G_GNUC_UNUSED) {
     static const struct {
         const char *schedule;
         int pp, vp, micro_batches;
@@ -69,7 +69,7 @@ static void the_bubble_is_the_textbook_fraction(void **state) {
     }
 }
 
-static void tensor_parallelism_sums_four_times_a_layer(void **state) {
+static void tensor_parallelism_sums_four_times_a_layer(void **state G_GNUC_UNUSED) {
     /* And once each for the embedding and the head. */
     const double volume = 16 * (4 * LAYERS + 2) * 2 * SEQUENCE * HIDDEN * 2 * 3 / 4;
     assert_close(run_ideal("", SMALL_GPT, "parallel.tp=4", 4).sent[FC_TRAFFIC_TP], volume, 1e-9);
@@ -85,7 +85,7 @@ static void tensor_parallelism_sums_four_times_a_layer(void **state) {
     assert_close(large.time.parts[FC_TRAFFIC_TP], 32 * volume / 450e9, 1e-3);
 }
 
-static void data_parallelism_moves_the_weights_twice_or_thrice(void **state) {
+static void data_parallelism_moves_the_weights_twice_or_thrice(void **state G_GNUC_UNUSED) {
     const double once = 2 * WEIGHTS * 7 / 8;
     assert_close(run_ideal("", SMALL_GPT, "", 8).sent[FC_TRAFFIC_DP], 2 * once, 1e-4);
     assert_close(run_ideal("", SMALL_GPT, "parallel.zero=1", 8).sent[FC_TRAFFIC_DP], 2 * once,
@@ -103,7 +103,7 @@ static void data_parallelism_moves_the_weights_twice_or_thrice(void **state) {
 }
 
 /* Of n buckets that each take longer than their compute, only the first's compute is not hidden. */
-static void buckets_overlap_as_a_two_stage_pipeline(void **state) {
+static void buckets_overlap_as_a_two_stage_pipeline(void **state G_GNUC_UNUSED) {
     const char *slow = "node.accelerators=1 nic.count=1 fat-tree.rails=1 nic.bandwidth=10GB/s";
     const Outcome whole = run_ideal(slow, SMALL_GPT, "batch.global=2 run.overlap=none", 2);
     const double wire = whole.time.parts[FC_TRAFFIC_DP];
@@ -116,7 +116,7 @@ static void buckets_overlap_as_a_two_stage_pipeline(void **state) {
                  256 * SECONDS + wire / 4, 1e-4);
 }
 
-static void other_volumes_follow_the_shapes(void **state) {
+static void other_volumes_follow_the_shapes(void **state G_GNUC_UNUSED) {
     const double activation = 2 * SEQUENCE * HIDDEN;
     assert_close(run_ideal("", SMALL_GPT, "parallel.pp=4 parallel.vp=2", 4).sent[FC_TRAFFIC_PP],
                  16 * 2 * (4 * 2 - 1) * activation / 4, 1e-9);
@@ -127,7 +127,7 @@ static void other_volumes_follow_the_shapes(void **state) {
                  4 * LAYERS * 4 * 2 * activation * 3 / 4, 1e-9);
 }
 
-static void the_busiest_expert_sets_the_pace(void **state) {
+static void the_busiest_expert_sets_the_pace(void **state G_GNUC_UNUSED) {
     const FcStepTime even =
         run_ideal(INSTANT, SMALL_GPT, "model.experts=8 model.top-k=1 parallel.ep=4", 4).time;
     const FcStepTime uneven =
@@ -139,7 +139,7 @@ static void the_busiest_expert_sets_the_pace(void **state) {
     assert_close(uneven.parts[FC_PART_STRAGGLERS], 0.5 * experts, 5e-3);
 }
 
-static void overlap_without_traffic_changes_nothing(void **state) {
+static void overlap_without_traffic_changes_nothing(void **state G_GNUC_UNUSED) {
     const char *job = "model.experts=4 model.top-k=2 parallel.pp=2 parallel.vp=2 batch.global=64";
     g_autofree char *hidden = g_strconcat(job, " run.overlap=tp,ep,dp", NULL);
     assert_close(run_ideal("", SMALL_GPT, hidden, 2).time.seconds,
@@ -147,7 +147,7 @@ static void overlap_without_traffic_changes_nothing(void **state) {
 }
 
 /* A send is small beside a pass's all-to-alls, so hiding it or not can matter only a little. */
-static void overlapped_experts_do_not_starve_the_pipeline(void **state) {
+static void overlapped_experts_do_not_starve_the_pipeline(void **state G_GNUC_UNUSED) {
     const char *wiring = "node.accelerators=1 nic.count=1 fat-tree.rails=1 nic.bandwidth=1GB/s";
     const char *job = "model.experts=32 model.top-k=8 model.expert-ffn=64 parallel.ep=32 "
                       "parallel.pp=4 batch.global=1024 run.overlap=ep,dp";
@@ -156,7 +156,7 @@ static void overlapped_experts_do_not_starve_the_pipeline(void **state) {
                  run_ideal(wiring, SMALL_GPT, job, 128).time.seconds, 0.02);
 }
 
-static void stock_models_have_their_published_sizes(void **state) {
+static void stock_models_have_their_published_sizes(void **state G_GNUC_UNUSED) {
     static const struct {
         const char *name;
         double weights;
@@ -175,7 +175,7 @@ static FcMemory memory_of(const char *changes, int gpus, bool fused) {
 }
 
 /* Rajbhandari et al. (2020), figure 1, and Korthikanti et al. (2022), table 2. */
-static void memory_follows_the_papers(void **state) {
+static void memory_follows_the_papers(void **state G_GNUC_UNUSED) {
     assert_close(memory_of("", 16, true).weights, 16 * WEIGHTS, 1e-4);
     assert_close(memory_of("parallel.zero=1", 16, true).weights, (4 + 12.0 / 16) * WEIGHTS, 1e-4);
     assert_close(memory_of("parallel.zero=2", 16, true).weights, (2 + 14.0 / 16) * WEIGHTS, 1e-4);
@@ -195,7 +195,7 @@ static void memory_follows_the_papers(void **state) {
                  unit * 34 * 16 / 4, 1e-4);
 }
 
-static void uneven_layers_are_all_dealt(void **state) {
+static void uneven_layers_are_all_dealt(void **state G_GNUC_UNUSED) {
     FcJob job = make_training_job(SMALL_GPT, "parallel.pp=4 parallel.vp=3");
     for (job.model.layers = 10; job.model.layers < 40; job.model.layers++) {
         int sum = 0;
@@ -212,7 +212,7 @@ static void uneven_layers_are_all_dealt(void **state) {
 #define PHASES(inside) "<job format='1'><phases device-flops='1TFLOPS'>" inside "</phases></job>"
 #define LONE_GPUS "node.accelerators=1 nic.count=1 fat-tree.rails=1"
 
-static void phases_add_up_or_overlap(void **state) {
+static void phases_add_up_or_overlap(void **state G_GNUC_UNUSED) {
     int split[FC_GRID_AXES];
     assert_true(fc_split_grid((int64_t[]){4096, 1024, 1}, 64, split));
     assert_memory_equal(split, ((int[]){16, 4, 1}), sizeof split);

@@ -39,7 +39,7 @@ static bool route_halo(FcExchanges *all, const FcPhase *phase, int faces[FC_HALO
                        GError **error) {
     static const char *const FACES[] = {"halo +x", "halo -x", "halo +y",
                                         "halo -y", "halo +z", "halo -z"};
-    int split[FC_GRID_AXES] = {0};
+    int split[FC_GRID_AXES] = {1, 1, 1};
     if (!fc_split_grid(phase->cells, all->site.ranks, split)) {
         return fc_fail(
             error,

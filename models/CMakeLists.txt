@@ -11,3 +11,4 @@ fabricast_embed(fc_models FC_DEFAULT_SPEEDS ${CMAKE_CURRENT_SOURCE_DIR}/training
 file(GLOB stock_fault_models CONFIGURE_DEPENDS availability/stock/*.xml)
 fabricast_embed(fc_models FC_STOCK_FAULT_MODELS ${stock_fault_models})
 fabricast_embed(fc_models FC_FAULTS_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/availability/faults.xsd)
+fabricast_embed(fc_models FC_CHAIN_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/availability/chain/chain.xsd)

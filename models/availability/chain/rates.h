@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/error.h"
+#include "models/availability/chain.h"
 
 typedef struct {
     int from;
@@ -36,9 +36,5 @@ FcRates *fc_rates_both_ways(const FcRates *rates);
 /* State s becomes number[s] of `states`, or is dropped where that is negative. */
 FcRates *fc_rates_renumbered(const FcRates *rates, const int *number, int states);
 
-#define FC_UNREACHED (-2)
-#define FC_PASSING (-1) /* reached, and in time left for good */
-
-/* For each state, one of the above or the number of its closed set, of which `start` leads to
- * `count`. The caller frees it. */
+/* As fc_chain_closed_sets(). */
 int *fc_rates_closed_sets(const FcRates *rates, int start, int *count);

@@ -1,0 +1,238 @@
+#include "models/availability/chain/stream.h"
+
+#include "base/names.h"
+#include "base/xml_schema.h"
+
+#include <libxml/parser.h>
+#include <string.h>
+
+#if LIBXML_VERSION >= 21200
+typedef const xmlError *LibxmlError;
+#else
+typedef xmlError *LibxmlError;
+#endif
+
+#define SPACES " \t\r\n"
+
+/* How libxml2 hands over an attribute. */
+typedef struct {
+    const char *name;
+    const char *prefix;
+    const char *uri;
+    const char *value;
+    const char *end;
+} Attribute;
+
+typedef struct {
+    const char *unread;
+    int skipped_lines;
+    const char *origin;
+    const char *const *elements;
+    GPtrArray *attributes; /* for each element, a GPtrArray of names */
+    GString *values[FC_RECORD_ATTRIBUTES];
+    xmlParserCtxt *parser;
+    int depth;
+    FcRecordVisitor *visit;
+    void *data;
+    GError *error;
+} Stream;
+
+const char *fc_record_text(const FcRecord *record, const char *attribute) {
+    int index = 0;
+    while (strcmp(record->names[index], attribute) != 0) {
+        index++;
+    }
+    return record->values[index];
+}
+
+static int find_name(const char *name, const char *const *names) {
+    for (int i = 0; names[i] != NULL; i++) {
+        if (strcmp(name, names[i]) == 0) {
+            return i;
+        }
+    }
+    return fc_name_find(name, names);
+}
+
+static int current_line(const Stream *stream) {
+    return stream->skipped_lines + xmlSAX2GetLineNumber(stream->parser);
+}
+
+/* Later complaints are echoes of the first. */
+static void refuse(Stream *stream, const char *message) {
+    if (stream->error == NULL) {
+        (void)fc_fail(&stream->error, "%s:%d: %s", stream->origin, current_line(stream), message);
+    }
+}
+
+static bool take_attribute(Stream *stream, const Attribute *given, FcRecord *record,
+                           GError **error) {
+    const int index = find_name(given->name, record->names);
+    if (index < 0) {
+        g_autofree char *advice = fc_name_advice(given->name, record->names);
+        return fc_fail(error, "unknown attribute '%s'; %s", given->name, advice);
+    }
+    if (record->values[index] != NULL) {
+        return fc_fail(error, "'%s' is given twice; keep one", record->names[index]);
+    }
+    GString *value = g_string_truncate(stream->values[index], 0);
+    g_string_append_len(value, given->value, given->end - given->value);
+    record->values[index] = g_strstrip(value->str);
+    return true;
+}
+
+static bool take_element(Stream *stream, const char *name, const xmlChar **attributes, int count,
+                         GError **error) {
+    const char *root = stream->elements[0];
+    const int index = find_name(name, stream->elements);
+    if (stream->depth == 0 && index != 0) {
+        return fc_fail(error, "this is not a %s file, which starts with <%s format=\"1\">", root,
+                       root);
+    }
+    if (stream->depth > 0 && index <= 0) {
+        g_autofree char *advice = fc_name_advice(name, stream->elements + 1);
+        return fc_fail(error, "unknown element inside <%s>; %s", root, advice);
+    }
+    if (stream->depth > 1) {
+        return fc_fail(error, "it belongs directly in <%s>; end the element before it with '/>'",
+                       root);
+    }
+    const GPtrArray *names = stream->attributes->pdata[index];
+    FcRecord record = {
+        stream->elements[index], current_line(stream), (const char *const *)names->pdata, {NULL}};
+    for (int i = 0; i < count; i++) {
+        Attribute given;
+        memcpy(&given, (const char *)attributes + sizeof given * i, sizeof given);
+        if (given.prefix == NULL && !take_attribute(stream, &given, &record, error)) {
+            return false;
+        }
+    }
+    return stream->visit(&record, stream->data, error);
+}
+
+static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GNUC_UNUSED,
+                     const xmlChar *uri, int namespace_count G_GNUC_UNUSED,
+                     const xmlChar **namespaces G_GNUC_UNUSED, int count,
+                     int defaulted G_GNUC_UNUSED, const xmlChar **attributes) {
+    Stream *stream = data;
+    if (uri != NULL) {
+        refuse(stream, "the format has no namespace; remove xmlns and any prefix");
+    }
+    if (stream->error == NULL &&
+        !take_element(stream, (const char *)name, attributes, count, &stream->error)) {
+        g_prefix_error(&stream->error, "%s:%d: <%s>: ", stream->origin, current_line(stream),
+                       (const char *)name);
+    }
+    stream->depth++;
+}
+
+static void on_end(void *data, const xmlChar *name G_GNUC_UNUSED,
+                   const xmlChar *prefix G_GNUC_UNUSED, const xmlChar *uri G_GNUC_UNUSED) {
+    ((Stream *)data)->depth--;
+}
+
+static void on_text(void *data, const xmlChar *text, int length) {
+    for (int i = 0; i < length; i++) {
+        if (!g_ascii_isspace(text[i])) {
+            refuse(data, "there is text between the tags; put it in a <!-- comment -->");
+        }
+    }
+}
+
+static void on_doctype(void *data, const xmlChar *name G_GNUC_UNUSED,
+                       const xmlChar *public_id G_GNUC_UNUSED, const xmlChar *system_id) {
+    Stream *stream = data;
+    if (system_id != NULL || *stream->parser->input->cur == '[') {
+        refuse(stream, "entities and other DOCTYPE declarations are not read; remove the DOCTYPE "
+                       "and write the values in place");
+        xmlStopParser(stream->parser);
+    }
+}
+
+static void on_complaint(void *data, LibxmlError report) {
+    if (report->level >= XML_ERR_ERROR) {
+        g_autofree char *cause = g_strdelimit(g_strchomp(g_strdup(report->message)), "\n", ' ');
+        g_autofree char *message =
+            g_strdup_printf("malformed XML (%s); check the tags and quotes up to this line", cause);
+        refuse(data, message);
+    }
+}
+
+static int read_more(void *data, char *buffer, int room) {
+    Stream *stream = data;
+    const size_t length = stream->error == NULL ? strnlen(stream->unread, room) : 0;
+    memcpy(buffer, stream->unread, length);
+    stream->unread += length;
+    return (int)length;
+}
+
+/* Pasted files often have blank lines before the declaration, which XML forbids, and the text is
+ * UTF-8 by now whatever the declaration says. */
+static void skip_declaration(Stream *stream) {
+    const char *start = stream->unread + strspn(stream->unread, SPACES);
+    const bool declared = strncmp(start, "<?xml", 5) == 0 && g_ascii_isspace(start[5]);
+    const char *end = declared ? strstr(start, "?>") : NULL;
+    for (; end != NULL && stream->unread < end + 2; stream->unread++) {
+        stream->skipped_lines += *stream->unread == '\n';
+    }
+}
+
+static void parse(Stream *stream) {
+    xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
+                             .startElementNs = on_start,
+                             .endElementNs = on_end,
+                             .characters = on_text,
+                             .internalSubset = on_doctype,
+                             .serror = on_complaint};
+    skip_declaration(stream);
+    stream->parser =
+        xmlCreateIOParserCtxt(&handler, stream, read_more, NULL, stream, XML_CHAR_ENCODING_NONE);
+    /* No entity can be declared, so this expands only the likes of &amp;. */
+    xmlCtxtUseOptions(stream->parser, XML_PARSE_NONET | XML_PARSE_NOENT);
+    if (xmlParseDocument(stream->parser) != 0) {
+        refuse(stream, "malformed XML; check the tags and quotes up to this line");
+    }
+    xmlFreeParserCtxt(stream->parser);
+}
+
+bool fc_stream_records(const char *text, const char *origin, const char *schema,
+                       FcRecordVisitor *visit, void *data, GError **error) {
+    xmlDoc *names = xmlReadMemory(schema, (int)strlen(schema), NULL, "UTF-8", XML_PARSE_NONET);
+    g_autoptr(GPtrArray) elements = fc_schema_elements(names);
+    g_autoptr(GPtrArray) attributes =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; elements->pdata[i] != NULL; i++) {
+        GPtrArray *known = fc_schema_attributes(names, elements->pdata[i]);
+        g_assert(known->len <= FC_RECORD_ATTRIBUTES + 1);
+        g_ptr_array_add(attributes, known);
+    }
+    Stream stream = {.unread = text,
+                     .origin = origin,
+                     .elements = (const char *const *)elements->pdata,
+                     .attributes = attributes,
+                     .visit = visit,
+                     .data = data};
+    for (int i = 0; i < FC_RECORD_ATTRIBUTES; i++) {
+        stream.values[i] = g_string_new(NULL);
+    }
+    parse(&stream);
+    for (int i = 0; i < FC_RECORD_ATTRIBUTES; i++) {
+        g_string_free(stream.values[i], TRUE);
+    }
+    xmlFreeDoc(names);
+    if (stream.error != NULL) {
+        g_propagate_error(error, stream.error);
+        return false;
+    }
+    return true;
+}
+
+bool fc_stream_has_root(const char *text, const char *name) {
+    const char *tag = strchr(text, '<');
+    while (tag != NULL && (tag[1] == '?' || tag[1] == '!')) {
+        const char *end = strncmp(tag, "<!--", 4) == 0 ? strstr(tag, "-->") : tag + 1;
+        tag = end != NULL ? strchr(end, '<') : NULL;
+    }
+    g_autofree char *root = tag != NULL ? g_strndup(tag + 1, strcspn(tag + 1, SPACES "/>")) : NULL;
+    return root != NULL && fc_name_equal(root, name);
+}

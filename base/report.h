@@ -13,6 +13,7 @@ typedef enum {
     FC_CELL_DIGITS,  /* four significant digits */
     FC_CELL_SIZE,    /* bytes, shown with a unit */
     FC_CELL_PERCENT, /* a fraction */
+    FC_CELL_NINES,   /* likewise, with two digits of what it lacks of 1 */
 } FcCellStyle;
 
 /* A key that people see. JSON and CSV have every key of a row. */

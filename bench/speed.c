@@ -19,6 +19,7 @@ typedef struct {
 } Job;
 
 #define TRAIN "build/fabricast train -p h200-fattree-"
+#define AVAILABILITY "build/fabricast availability -p h200-fattree-16384"
 #define PREDICT "build/fabricast predict -p h200-fattree-"
 
 static const Job JOBS[] = {
@@ -43,6 +44,11 @@ static const Job JOBS[] = {
     {"layout search, GPT-3 175B, 1,024 GPUs", TRAIN "1024 --job gpt3-175b --search", 1, "30 s"},
     {"layout search, Mixtral 8x22B, 1,024 GPUs", TRAIN "1024 --job mixtral-8x22b --search", 1,
      "30 s"},
+    {"availability, 16,384 GPUs, with all its tables", AVAILABILITY, 5, "0.2 s"},
+    {"Monte Carlo, 20 million faults, one thread",
+     "/usr/bin/env OMP_NUM_THREADS=1 " AVAILABILITY " --monte-carlo 2e7", 3, "10 s"},
+    {"the same on two threads", "/usr/bin/env OMP_NUM_THREADS=2 " AVAILABILITY " --monte-carlo 2e7",
+     3, "1.7 times as fast"},
     {"plain SimGrid ring, an actor for each of 1,024 ranks",
      "build/fabricast-plain-ring bench/plain_ring.xml", 1, ""},
 };

@@ -83,24 +83,31 @@ static bool load_calibration(const char *path, FcSetting *setting, FcReport *rep
     return true;
 }
 
+bool fc_read_seed(const FcArguments *arguments, uint64_t *seed, FcReport *report, GError **error) {
+    int given = DEFAULT_SEED;
+    if (!fc_flag_int(arguments, &FC_FLAG_SEED, 0, G_MAXINT, &given, error)) {
+        return false;
+    }
+    fc_put_whole(report->inputs, "seed", given);
+    *seed = (uint64_t)given;
+    return true;
+}
+
 FcSetting *fc_setting_load(const FcArguments *arguments, FcReport *report, GError **error) {
     g_autoptr(FcSetting) setting = g_new0(FcSetting, 1);
     const char *calibration = fc_flag_text(arguments, &FC_FLAG_CALIBRATION);
-    int seed = DEFAULT_SEED;
     setting->parameters = &fc_default_calibration()->parameters;
-    if (!fc_flag_int(arguments, &FC_FLAG_SEED, 0, G_MAXINT, &seed, error) ||
+    if (!fc_read_seed(arguments, &setting->seed, report, error) ||
         !load_platform(arguments, setting, error) ||
         (calibration != NULL && !load_calibration(calibration, setting, report, error))) {
         return NULL;
     }
-    setting->seed = (uint64_t)seed;
     fc_lines_add_all(report->warnings, setting->platform->warnings);
     fc_put_text(report->inputs, "version", FC_VERSION);
     fc_put_text(report->inputs, "platform", fc_flag_text(arguments, &FC_FLAG_PLATFORM));
     fc_put_texts(report->inputs, "set", fc_flag_texts(arguments, &FC_FLAG_SET));
     fc_put_texts(report->inputs, "degrade", fc_flag_texts(arguments, &FC_FLAG_DEGRADE));
     fc_put_text(report->inputs, "calibration", calibration);
-    fc_put_whole(report->inputs, "seed", seed);
     return g_steal_pointer(&setting);
 }
 

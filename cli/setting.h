@@ -27,6 +27,8 @@ typedef struct {
 /* Also records them in the report's inputs, and passes on their warnings. */
 FcSetting *fc_setting_load(const FcArguments *arguments, FcReport *report, GError **error);
 
+bool fc_read_seed(const FcArguments *arguments, uint64_t *seed, FcReport *report, GError **error);
+
 /* The job of --job, which takes those of --set that name its elements. */
 bool fc_read_job(const FcArguments *arguments, FcJob *job, FcReport *report, GError **error);
 

@@ -30,6 +30,7 @@ void fc_apply_layout(const FcLayoutChoice *choice, FcJob *job) {
     job->parallel = choice->parallel;
     job->batch.micro = choice->micro;
     job->run.recompute = choice->recompute;
+    job->run.attention = choice->attention;
 }
 
 /* A stage does all its passes, after one has come to it and before one goes back. */
@@ -63,9 +64,10 @@ static void add_least_recomputation(Search *search, const FcLayout *layout) {
     for (job->run.recompute = FC_RECOMPUTE_NONE; job->run.recompute <= FC_RECOMPUTE_FULL;
          job->run.recompute++) {
         if (fc_layout_fits(job, search->gpus, &search->setup->platform->accelerator, NULL)) {
-            const Candidate candidate = {{job->parallel, job->batch.micro, job->run.recompute},
-                                         BY_COMPUTE,
-                                         compute_bound(search, layout)};
+            const Candidate candidate = {
+                {job->parallel, job->batch.micro, job->run.recompute, job->run.attention},
+                BY_COMPUTE,
+                compute_bound(search, layout)};
             g_array_append_val(search->candidates, candidate);
             return;
         }
@@ -115,6 +117,9 @@ static void list_candidates(Search *search) {
     const int island = platform->gpus_per_node * platform->island_nodes;
     const FcJob *job = &search->job;
     FcParallel *parallel = &search->job.parallel;
+    search->job.run.attention = fc_attention_is_fused(job, &platform->accelerator)
+                                    ? FC_ATTENTION_FUSED
+                                    : FC_ATTENTION_UNFUSED;
     parallel->schedule = FC_SCHEDULE_1F1B;
     for (parallel->tp = 1; parallel->tp <= MIN(island, WIDEST_TP); parallel->tp++) {
         parallel->sequence_parallel = parallel->tp > 1;

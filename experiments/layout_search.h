@@ -7,6 +7,7 @@ typedef struct {
     FcParallel parallel;
     int micro;
     FcRecompute recompute;
+    FcAttention attention; /* the job's own, so that no layout wins by a change of kernels */
 } FcLayoutChoice;
 
 void fc_apply_layout(const FcLayoutChoice *choice, FcJob *job);

@@ -2,6 +2,7 @@
 
 #include "base/integers.h"
 #include "base/names.h"
+#include "platforms/load.h"
 #include "platforms/topology.h"
 
 #include <string.h>
@@ -151,5 +152,17 @@ bool fc_platform_degrade(FcPlatform *platform, const char *assignment, GError **
         g_prefix_error(error, "--degrade %s: ", assignment);
         return false;
     }
+    g_ptr_array_add(platform->degradations, g_strdup(assignment));
     return true;
+}
+
+FcPlatform *fc_platform_degraded_copy(const FcPlatform *platform, const char *assignment,
+                                      GError **error) {
+    g_autoptr(FcPlatform) copy = fc_platform_parse(platform->text, platform->name,
+                                                   (const char *const *)platform->overrides, error);
+    bool going = copy != NULL;
+    for (guint i = 0; going && i < platform->degradations->len; i++) {
+        going = fc_platform_degrade(copy, platform->degradations->pdata[i], error);
+    }
+    return going && fc_platform_degrade(copy, assignment, error) ? g_steal_pointer(&copy) : NULL;
 }

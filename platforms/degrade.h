@@ -5,3 +5,7 @@
 /* Applies "PART=FACTOR", which scales a part's bandwidth in both directions; 0 is dead. Factors on
  * one link multiply. */
 bool fc_platform_degrade(FcPlatform *platform, const char *assignment, GError **error);
+
+/* The same for a copy, which the caller frees. */
+FcPlatform *fc_platform_degraded_copy(const FcPlatform *platform, const char *assignment,
+                                      GError **error);

@@ -248,6 +248,9 @@ FcPlatform *fc_platform_parse(const char *text, const char *origin, const char *
     platform->description = fc_xml_text(root, "description");
     platform->island_nodes = 1;
     platform->sprays = 1;
+    platform->text = g_strdup(text);
+    platform->overrides = g_strdupv((char **)overrides);
+    platform->degradations = g_ptr_array_new_with_free_func(g_free);
     platform->dead_parts = g_ptr_array_new_with_free_func(g_free);
     platform->warnings = g_ptr_array_new_with_free_func(g_free);
     if (!require_child(xml, root, "node", "count=\"128\" accelerators=\"8\"", error) ||

@@ -19,6 +19,9 @@ void fc_platform_free(FcPlatform *platform) {
     g_free(platform->dead_nodes);
     g_ptr_array_unref(platform->dead_parts);
     g_ptr_array_unref(platform->warnings);
+    g_free(platform->text);
+    g_strfreev(platform->overrides);
+    g_ptr_array_unref(platform->degradations);
     g_free(platform);
 }
 

@@ -66,6 +66,11 @@ typedef struct {
     bool *dead_nodes;
     GPtrArray *dead_parts; /* their names */
     GPtrArray *warnings;
+
+    /* What it was made from. */
+    char *text;
+    GStrv overrides;
+    GPtrArray *degradations;
 } FcPlatform;
 
 void fc_platform_free(FcPlatform *platform);

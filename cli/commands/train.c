@@ -109,11 +109,11 @@ static void note_best_layout(FcReport *report, const FcJob *job, int gpus) {
                  "The best on %d GPUs is --set parallel.tp=%d --set parallel.pp=%d --set "
                  "parallel.vp=%d --set parallel.cp=%d --set parallel.ep=%d --set parallel.zero=%d "
                  "--set parallel.sequence-parallel=%s --set parallel.schedule=%s --set "
-                 "batch.micro=%d --set run.recompute=%s",
+                 "batch.micro=%d --set run.recompute=%s --set run.attention=%s",
                  gpus, parallel->tp, parallel->pp, parallel->vp, parallel->cp, parallel->ep,
                  parallel->zero, parallel->sequence_parallel ? "true" : "false",
                  FC_PIPELINE_SCHEDULE_NAMES[parallel->schedule], job->batch.micro,
-                 FC_RECOMPUTE_NAMES[job->run.recompute]);
+                 FC_RECOMPUTE_NAMES[job->run.recompute], FC_ATTENTION_NAMES[job->run.attention]);
 }
 
 /* The usual advice would keep the batch, which here grows with the size. */

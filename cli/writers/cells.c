@@ -48,6 +48,10 @@ char *fc_cell_text(const json_t *row, const FcColumn *column) {
         return fc_format_size(number);
     case FC_CELL_PERCENT:
         return g_strdup_printf("%.1f%%", fabs(number) < 5e-4 ? 0 : 100 * number); /* never -0.0 */
+    case FC_CELL_NINES:
+        return g_strdup_printf("%.*f%%",
+                               number < 1 ? (int)CLAMP(-floor(log10(1 - number)) - 1, 2, 7) : 2,
+                               100 * number);
     case FC_CELL_FIXED:
         return g_strdup_printf("%.2f", number);
     case FC_CELL_DIGITS:

@@ -1,0 +1,115 @@
+#include "cli/availability_notes.h"
+
+#include "models/availability/fault_file.h"
+
+static void introduce(const FcFaultCase *fault_case, FcReport *report) {
+    const FcScenario *scenario = fault_case->scenario;
+    const FcService *service = &scenario->model.service;
+    g_autoptr(GString) line = g_string_new(NULL);
+    if (service->instances > 0) {
+        g_string_printf(line, "A service that needs %d of %d instances", service->needed,
+                        service->instances);
+    } else {
+        g_string_assign(line, fault_case->training != NULL ? fault_case->training->job.name
+                                                           : "A training job");
+    }
+    if (!isnan(scenario->fleet.parts[FC_PER_NODE])) {
+        g_string_append_printf(line, " %s %d nodes", service->instances > 0 ? "of" : "on",
+                               scenario->fleet.nodes);
+    }
+    if (fault_case->setting != NULL) {
+        g_string_append_printf(line, " of %s", fault_case->setting->platform->name);
+    }
+    if (service->instances == 0 && scenario->model.spares.repair_seconds > 0) {
+        g_string_append_printf(line, ", with %d spare%s besides%s", scenario->spares,
+                               scenario->spares == 1 ? "" : "s",
+                               scenario->pools > 1 ? " in each island" : "");
+    }
+    if (scenario->model.name[0] != '\0') {
+        g_string_append_printf(line, "; fault model '%s'", scenario->model.name);
+    }
+    fc_lines_add(report->preface, "%s", line->str);
+}
+
+static void warn_of_gaps(const FcArguments *arguments, const FcScenario *scenario,
+                         GPtrArray *warnings) {
+    const FcFaultModel *model = &scenario->model;
+    bool restarts = false;
+    for (int i = 0; i < scenario->outcome_count; i++) {
+        restarts |= scenario->outcomes[i].restarts;
+    }
+    for (const FcFaultClass *class = model->classes; class < model->classes + model->class_count;
+         class ++) {
+        if (class->per == FC_PER_RACK && scenario->fleet.parts[FC_PER_RACK] == 0) {
+            fc_lines_add(warnings,
+                         "the platform has no racks, so '%s' faults are left out; --set "
+                         "rack.nodes=4 adds them",
+                         class->name);
+        }
+    }
+    if (restarts && isnan(model->restart_seconds)) {
+        fc_lines_add(warnings, "no --restart or --tier, so recovery takes no time");
+    } else if (!restarts && fc_flag_given(arguments, &FC_FLAG_RESTART) &&
+               model->service.redundant_experts < 0) {
+        fc_lines_add(warnings, "a tier always succeeds, so the job never gets to --restart");
+    }
+    if (model->service.instances > 0) {
+        if (model->service.redundant_experts < 0 && fc_flag_given(arguments, &FC_FLAG_REPAIR)) {
+            fc_lines_add(warnings, "--repair matters to a service only with --redundant-experts");
+        }
+        fc_lines_add(warnings, "instances fail apart from one another, and never wait for nodes; a "
+                               "fault that they share would outweigh this answer");
+        return;
+    }
+    if (isnan(model->checkpoints.cost)) {
+        fc_lines_add(warnings, "no --checkpoint-cost, so checkpoints and lost work are left out");
+    } else if (model->checkpoints.cost == 0 &&
+               !fc_flag_given(arguments, &FC_FLAG_CHECKPOINT_COST)) {
+        fc_lines_add(warnings, "no --checkpoint-cost, so a checkpoint stalls nothing");
+    }
+    if (model->spares.repair_seconds == 0) {
+        fc_lines_add(warnings, "no %s, so the job never waits for nodes%s",
+                     fc_flag_given(arguments, &FC_FLAG_FAULT_TRACE) ? "--spares" : "--repair",
+                     fc_flag_given(arguments, &FC_FLAG_SPARES) ? " and --spares changes nothing"
+                                                               : "");
+    } else if (scenario->slack == 0 && !fc_flag_given(arguments, &FC_FLAG_SPARES)) {
+        fc_lines_add(warnings, "no --spares, so the job waits out every repair");
+    }
+}
+
+void fc_describe_fault_case(const FcArguments *arguments, const FcFaultCase *fault_case,
+                            FcReport *report) {
+    const FcFaultModel *model = &fault_case->scenario->model;
+    introduce(fault_case, report);
+    warn_of_gaps(arguments, fault_case->scenario, report->warnings);
+    guint assumed = 0;
+    for (guint i = 0; i < fault_case->sources->len; i++) {
+        assumed += g_str_has_prefix(g_array_index(fault_case->sources, FcFigureSource, i).source,
+                                    "assumed");
+    }
+    if (assumed > 0) {
+        fc_lines_add(report->warnings,
+                     "%u of the model's %u figures are assumed; --explain lists them", assumed,
+                     fault_case->sources->len);
+    }
+    if (model->rate_range > 1) {
+        fc_lines_add(report->notes,
+                     "The chain's low and high are with faults %g times as often, and as rare; "
+                     "sites differ that much.",
+                     model->rate_range);
+    }
+    if (fault_case->trace == NULL && model->spares.repair_seconds > 0 &&
+        model->service.instances == 0) {
+        fc_lines_add(report->notes, "The chain's faults are independent. Real ones cluster and "
+                                    "need more spares; --fault-trace shows by how much.");
+    }
+    if (fault_case->trace != NULL && model->spares.repair_seconds > 0) {
+        fc_lines_add(report->warnings, "only a replay shows a trace's bad weeks; the chain and "
+                                       "Monte Carlo can count too few spares");
+    }
+    if (fault_case->trace != NULL && !fault_case->replays) {
+        fc_lines_add(
+            report->warnings,
+            "the job's size is not the trace's, so its rate is scaled and it is not replayed");
+    }
+}

@@ -1,0 +1,287 @@
+#include "calibrate/errors.h"
+#include "cli/availability_notes.h"
+#include "cli/availability_tables.h"
+#include "cli/chain_report.h"
+#include "cli/command.h"
+#include "experiments/levers.h"
+
+#define SECONDS_PER_DAY 86400.0
+#define USUAL_FAULTS 500000.0
+#define FEWEST_FAULTS 1000.0
+#define MOST_FAULTS 1e10
+
+static const FcFlag MONTE_CARLO = {"monte-carlo", 0, "N", "also simulate N faults, like 1e6",
+                                   FC_ONCE};
+static const FcFlag AT = {"at", 0, "A,B,...", "times at which to give a chain file's state",
+                          FC_ONCE};
+static const FcFlag EXPLAIN = {"explain", 0, NULL, "list the model's figures and their sources",
+                               FC_ONCE};
+
+#define MODEL_FLAGS                                                                                \
+    FC_FAULT_FLAGS, &FC_FLAG_NODES, &FC_FLAG_TARGET, &FC_FLAG_FAULT_TRACE, &FC_FLAG_TRACE_NODES,   \
+        &MONTE_CARLO, &EXPLAIN, FC_TRAINING_FLAGS
+
+static const FcColumn COLUMNS[] = {
+    {"method", "method", "", FC_CELL_TEXT},
+    {"availability", "availability", "", FC_CELL_NINES},
+    {"goodput", "goodput", "", FC_CELL_NINES},
+    {"goodput_low", "low", "", FC_CELL_NINES},
+    {"goodput_high", "high", "", FC_CELL_NINES},
+    {"mtbf_s", "MTBF", "s", FC_CELL_DIGITS},
+    {"mttr_s", "MTTR", "s", FC_CELL_DIGITS},
+    {"checkpoint_interval_s", "interval", "s", FC_CELL_DIGITS},
+    {"spares_needed", "spares needed", "", FC_CELL_WHOLE},
+    {"effective_tokens_per_s", "tokens/s", "", FC_CELL_DIGITS},
+    {"days", "days", "", FC_CELL_DIGITS},
+    {"basis", "basis", "", FC_CELL_TEXT},
+    {0},
+};
+
+typedef struct {
+    const FcFaultCase *fault_case;
+    FcMethodInputs inputs;
+    FcAvailability solved;
+    FcReport *report;
+} Answering;
+
+static bool solve_chain_file(const FcArguments *arguments, const char *text, FcReport *report,
+                             GError **error) {
+    static const FcFlag *const OTHERS[] = {MODEL_FLAGS, &FC_FLAG_PLATFORM, &FC_FLAG_SET,
+                                           &FC_FLAG_DEGRADE, &FC_FLAG_CALIBRATION};
+    for (size_t i = 0; i < G_N_ELEMENTS(OTHERS); i++) {
+        if (fc_flag_given(arguments, OTHERS[i])) {
+            return fc_fail(error, "a chain file says all itself; drop --%s", OTHERS[i]->name);
+        }
+    }
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+    g_auto(GStrv) words =
+        g_strsplit(fc_flag_given(arguments, &AT) ? fc_flag_text(arguments, &AT) : "", ",", -1);
+    for (char **word = words; *word != NULL; word++) {
+        double seconds = 0;
+        if (!fc_parse_quantity(*word, FC_DURATION, &seconds, error)) {
+            return fc_flag_blame(&AT, error);
+        }
+        g_array_append_val(times, seconds);
+    }
+    return fc_report_chain(text, fc_flag_text(arguments, &FC_FLAG_FAULT_MODEL), times, report,
+                           error);
+}
+
+/* Where faults that much more frequent leave no restart time to end, the low end is 0. */
+static void widen_by_rates(const FcScenario *scenario, FcSimulated *answer) {
+    FcAvailability worse = {0};
+    FcAvailability better = {0};
+    if (scenario->model.rate_range > 1 &&
+        fc_solve_at_rate(scenario, 1 / scenario->model.rate_range, &better, NULL)) {
+        (void)fc_solve_at_rate(scenario, scenario->model.rate_range, &worse, NULL);
+        answer->availability =
+            (FcEstimate){answer->availability.value, worse.availability, better.availability};
+        answer->goodput = (FcEstimate){answer->goodput.value, worse.goodput, better.goodput};
+    }
+}
+
+static void put_estimate(json_t *row, const char *key, FcEstimate estimate) {
+    g_autofree char *low = g_strconcat(key, "_low", NULL);
+    g_autofree char *high = g_strconcat(key, "_high", NULL);
+    fc_put_number(row, key, estimate.value);
+    fc_put_number(row, low, estimate.low);
+    fc_put_number(row, high, estimate.high);
+}
+
+static bool put_spares_needed(const Answering *answering, FcMethod method, json_t *row,
+                              GError **error) {
+    const FcFaultCase *fault_case = answering->fault_case;
+    int spares = -1;
+    if (!isnan(fault_case->target) &&
+        !fc_count_spares_needed(fault_case->scenario, method, &answering->inputs,
+                                fault_case->target, &spares, error)) {
+        return false;
+    }
+    fc_put_number(row, "spares_needed", NAN);
+    if (spares >= 0) {
+        fc_put_whole(row, "spares_needed", spares);
+    } else if (!isnan(fault_case->target)) {
+        fc_lines_add(answering->report->warnings,
+                     "by the %s no number of spares gives an availability of %g; recovery, or the "
+                     "crews, must be quicker",
+                     FC_METHOD_NAMES[method], fault_case->target);
+    }
+    return true;
+}
+
+static bool add_answer(const Answering *answering, FcMethod method, GError **error) {
+    const FcFaultCase *fault_case = answering->fault_case;
+    const FcScenario *scenario = fault_case->scenario;
+    const FcAvailability *solved = &answering->solved;
+    FcSimulated answer;
+    if (!fc_answer_scenario(scenario, method, &answering->inputs, &answer, error)) {
+        return false;
+    }
+    if (method == FC_BY_CHAIN) {
+        widen_by_rates(scenario, &answer);
+    }
+    if (!answer.saw_downtime) {
+        answer.availability = (FcEstimate){NAN, NAN, NAN};
+        fc_lines_add(answering->report->warnings, "Monte Carlo saw the service down too seldom to "
+                                                  "give its availability; raise --monte-carlo");
+    }
+    json_t *row = fc_table_add_row(fc_report_results(answering->report));
+    fc_put_text(row, "method", FC_METHOD_NAMES[method]);
+    put_estimate(row, "availability", answer.availability);
+    fc_put_number(row, "unavailability",
+                  method == FC_BY_CHAIN ? solved->unavailability : 1 - answer.availability.value);
+    put_estimate(row, "goodput", answer.goodput);
+    fc_put_number(row, "mtbf_s", answer.mtbf);
+    fc_put_number(row, "mttr_s", answer.mttr);
+    fc_put_number(row, "checkpoint_interval_s", solved->interval);
+    fc_put_number(row, "best_checkpoint_interval_s", solved->best_interval);
+    if (scenario->model.service.instances > 0) {
+        fc_put_number(row, "instance_unavailability",
+                      method == FC_BY_CHAIN ? solved->instance_unavailability
+                                            : 1 - answer.goodput.value);
+    }
+    fc_put_whole(row, "spares", scenario->spares);
+    if (fault_case->training != NULL) {
+        fc_put_number(row, "effective_tokens_per_s",
+                      fault_case->forecast.tokens_per_second * answer.goodput.value);
+        fc_put_number(row, "days", fault_case->forecast.days / answer.goodput.value);
+    }
+    fc_put_text(row, "basis", FC_BASIS_NAMES[fault_case->basis]);
+    return put_spares_needed(answering, method, row, error);
+}
+
+static void add_finish(const Answering *answering) {
+    static const FcColumn FINISH_COLUMNS[] = {
+        {"step_time_s", "step", "s", FC_CELL_DIGITS},
+        {"days_without_faults", "without faults", "d", FC_CELL_DIGITS},
+        {"days_p10", "10%", "d", FC_CELL_DIGITS},
+        {"days_p50", "50%", "d", FC_CELL_DIGITS},
+        {"days_p90", "90%", "d", FC_CELL_DIGITS},
+        {"days_low", "low", "d", FC_CELL_DIGITS},
+        {"days_high", "high", "d", FC_CELL_DIGITS},
+        {0}};
+    const FcFaultCase *fault_case = answering->fault_case;
+    const FcForecast *forecast = &fault_case->forecast;
+    if (isnan(forecast->days)) {
+        fc_lines_add(
+            answering->report->warnings,
+            "the job has no token budget, so no days to finish; add one like --set run.tokens=1T");
+        return;
+    }
+    g_autoptr(GArray) finishes =
+        fc_simulate_finishes(fault_case->scenario, forecast->days * SECONDS_PER_DAY,
+                             answering->solved.goodput, fault_case->seed);
+    FcSimulated range = {.goodput = {answering->solved.goodput, answering->solved.goodput,
+                                     answering->solved.goodput}};
+    widen_by_rates(fault_case->scenario, &range);
+    FcTable *table = fc_report_add_table(answering->report, "finish",
+                                         "Days to finish: percentiles of luck, and low and high "
+                                         "with the step's interval and the range of rates too");
+    fc_table_add_columns(table, FINISH_COLUMNS);
+    json_t *row = fc_table_add_row(table);
+    const double early = fc_quantile(finishes, 0.1) / SECONDS_PER_DAY;
+    const double late = fc_quantile(finishes, 0.9) / SECONDS_PER_DAY;
+    fc_put_number(row, "step_time_s", forecast->time.seconds);
+    fc_put_number(row, "days_without_faults", forecast->days);
+    fc_put_number(row, "days_p10", early);
+    fc_put_number(row, "days_p50", fc_quantile(finishes, 0.5) / SECONDS_PER_DAY);
+    fc_put_number(row, "days_p90", late);
+    fc_put_number(row, "days_low",
+                  early / forecast->trust.factor * range.goodput.value / range.goodput.high);
+    fc_put_number(row, "days_high",
+                  late * forecast->trust.factor * range.goodput.value / range.goodput.low);
+}
+
+static bool count_faults(const FcArguments *arguments, const FcRandomness *randomness,
+                         int64_t *faults, GError **error) {
+    const bool beyond_chain = randomness->weibull_shape != 1 || randomness->burst != 1 ||
+                              !isnan(randomness->repair_sigma) || randomness->recovery_sigma != 0;
+    double count = beyond_chain ? USUAL_FAULTS : 0;
+    if (!fc_flag_quantity(arguments, &MONTE_CARLO, FC_NUMBER, &count, error)) {
+        return false;
+    }
+    if (count != 0 && (count < FEWEST_FAULTS || count > MOST_FAULTS)) {
+        return fc_fail(error, "--monte-carlo: give %g to %g faults, or 0 for none", FEWEST_FAULTS,
+                       MOST_FAULTS);
+    }
+    *faults = (int64_t)count;
+    return true;
+}
+
+static bool answer_model(const FcArguments *arguments, const FcFaultCase *fault_case,
+                         FcReport *report, GError **error) {
+    const FcScenario *scenario = fault_case->scenario;
+    Answering answering = {fault_case, {fault_case->trace, 0, fault_case->seed}, .report = report};
+    if (!count_faults(arguments, &scenario->model.randomness, &answering.inputs.faults, error) ||
+        !fc_solve_availability(scenario, &answering.solved, error)) {
+        return false;
+    }
+    fc_describe_fault_case(arguments, fault_case, report);
+    fc_table_add_columns(fc_report_results(report), COLUMNS);
+    const bool wanted[FC_METHOD_COUNT] = {fault_case->replays, true, answering.inputs.faults > 0};
+    for (FcMethod method = 0; method < FC_METHOD_COUNT; method++) {
+        if (wanted[method] && !add_answer(&answering, method, error)) {
+            return false;
+        }
+    }
+    if (wanted[FC_BY_MONTE_CARLO]) {
+        fc_lines_add(report->notes, "Monte Carlo's low and high bound a 95%% confidence interval.");
+    }
+    if (fault_case->training != NULL) {
+        add_finish(&answering);
+    }
+    fc_add_trace_table(fault_case, report);
+    fc_add_loss_table(scenario, &answering.solved, report);
+    if (!fc_add_lever_table(scenario, &answering.solved, report, error) ||
+        !fc_add_spares_table(fault_case, report, error)) {
+        return false;
+    }
+    if (fc_flag_given(arguments, &EXPLAIN) && fault_case->sources->len == 0) {
+        fc_lines_add(
+            report->warnings,
+            "--explain lists the figures of a fault model, and all of these come from flags");
+    } else if (fc_flag_given(arguments, &EXPLAIN)) {
+        fc_add_sources_table(fault_case->sources, report);
+    }
+    return true;
+}
+
+static void record_flags(const FcArguments *arguments, FcReport *report) {
+    static const FcFlag *const RECORDED[] = {
+        FC_FAULT_FLAGS,       &FC_FLAG_FAULT_MODEL, &FC_FLAG_NODES, &FC_FLAG_TARGET,
+        &FC_FLAG_FAULT_TRACE, &FC_FLAG_TRACE_NODES, &MONTE_CARLO,   &AT};
+    for (size_t i = 0; i < G_N_ELEMENTS(RECORDED); i++) {
+        g_autofree char *key = g_strdelimit(g_strdup(RECORDED[i]->name), "-", '_');
+        g_autofree char *value = g_strjoinv(" ", (char **)fc_flag_texts(arguments, RECORDED[i]));
+        if (*value != '\0') {
+            fc_put_text(report->inputs, key, value);
+        }
+    }
+}
+
+static bool availability(const FcArguments *arguments, FcReport *report, GError **error) {
+    const char *source = fc_flag_text(arguments, &FC_FLAG_FAULT_MODEL);
+    g_autofree char *text = source != NULL ? fc_read_model_text(source, error) : NULL;
+    if (source != NULL && text == NULL) {
+        return false;
+    }
+    fc_put_text(report->inputs, "version", FC_VERSION);
+    record_flags(arguments, report);
+    if (text != NULL && fc_is_chain_file(text)) {
+        return solve_chain_file(arguments, text, report, error);
+    }
+    if (fc_flag_given(arguments, &AT)) {
+        return fc_fail(error, "--at is for a chain of your own; add --model with its file");
+    }
+    g_autoptr(FcFaultCase) fault_case = fc_read_fault_case(arguments, text, report, error);
+    return fault_case != NULL && answer_model(arguments, fault_case, report, error);
+}
+
+const FcCommand FC_AVAILABILITY_COMMAND = {
+    .name = "availability",
+    .summary = "how much work survives failures, and what spares or quicker recovery would buy",
+    .example = "-p h200-fattree-1024 --job gpt3-175b",
+    .flags =
+        (const FcFlag *const[]){FC_SETTING_FLAGS, &FC_FLAG_FAULT_MODEL, MODEL_FLAGS, &AT, NULL},
+    .run = availability,
+};

@@ -1,0 +1,229 @@
+#include "cli/fault_case.h"
+
+#include "base/file.h"
+#include "base/integers.h"
+#include "base/names.h"
+#include "calibrate/trace_replay.h"
+#include "experiments/degraded_speeds.h"
+#include "models/availability/fault_file.h"
+
+const FcFlag FC_FLAG_FAULT_MODEL = {
+    "model", 0, "NAME|FILE",
+    "a fault model (nvidia, ascend, moe-inference or a file), or a Markov chain's file", FC_READ};
+const FcFlag FC_FLAG_FAULT_TRACE = {"fault-trace", 0, "FILE",
+                                    "replay real outages, and fit rates to them", FC_READ};
+const FcFlag FC_FLAG_TRACE_NODES = {"trace-nodes", 0, "N",
+                                    "of the trace's cluster, where the job's differ", FC_ONCE};
+const FcFlag FC_FLAG_TARGET = {"target", 0, "SHARE",
+                               "count the spares that give this availability, like 0.95", FC_ONCE};
+
+static const char *stock_text(const char *name) {
+    for (const FcEmbeddedFile *file = FC_STOCK_FAULT_MODELS; file->name != NULL; file++) {
+        if (fc_name_equal(name, file->name)) {
+            return file->text;
+        }
+    }
+    return NULL;
+}
+
+char *fc_read_model_text(const char *source, GError **error) {
+    const char *stock = g_file_test(source, G_FILE_TEST_IS_REGULAR) ? NULL : stock_text(source);
+    return stock != NULL ? g_strdup(stock) : fc_file_read_text(source, error);
+}
+
+static const FcFlag *first_given(const FcArguments *arguments, const FcFlag *const *flags) {
+    for (; *flags != NULL && !fc_flag_given(arguments, *flags); flags++) {
+    }
+    return *flags;
+}
+
+static bool check_flags(const FcArguments *arguments, FcReport *report, GError **error) {
+    const bool has_job = fc_flag_given(arguments, &FC_FLAG_JOB);
+    const bool has_trace = fc_flag_given(arguments, &FC_FLAG_FAULT_TRACE);
+    const FcFlag *of_platform =
+        first_given(arguments, (const FcFlag *const[]){&FC_FLAG_JOB, &FC_FLAG_SET, &FC_FLAG_DEGRADE,
+                                                       &FC_FLAG_CALIBRATION, NULL});
+    const FcFlag *of_job = first_given(arguments, (const FcFlag *const[]){FC_TRAINING_FLAGS, NULL});
+    const FcFlag *of_speed = first_given(
+        arguments, (const FcFlag *const[]){&FC_FLAG_DEGRADE, &FC_FLAG_CALIBRATION, NULL});
+    const FcFlag *in_trace = first_given(
+        arguments, (const FcFlag *const[]){&FC_FLAG_MTBF, &FC_FLAG_NODE_MTBF, &FC_FLAG_REPAIR,
+                                           &FC_FLAG_WEIBULL_SHAPE, &FC_FLAG_BURST,
+                                           &FC_FLAG_REPAIR_SIGMA, NULL});
+    if (first_given(arguments, (const FcFlag *const[]){&FC_FLAG_PLATFORM, &FC_FLAG_FAULT_MODEL,
+                                                       &FC_FLAG_FAULT_TRACE, &FC_FLAG_MTBF,
+                                                       &FC_FLAG_NODE_MTBF, NULL}) == NULL) {
+        return fc_fail(error, "nothing says how often faults come; add --mtbf, --nodes and "
+                              "--node-mtbf, -p, --model or --fault-trace");
+    }
+    if (of_platform != NULL && !fc_flag_given(arguments, &FC_FLAG_PLATFORM)) {
+        return fc_fail(error, "--%s needs a platform; add -p", of_platform->name);
+    }
+    if (has_job ? fc_flag_given(arguments, &FC_FLAG_NODES) : of_job != NULL) {
+        return has_job
+                   ? fc_fail(error, "--gpus gives the size of a --job; use it in place of --nodes")
+                   : fc_fail(error, "--%s is about a job; add --job", of_job->name);
+    }
+    if (has_trace ? in_trace != NULL : fc_flag_given(arguments, &FC_FLAG_TRACE_NODES)) {
+        return has_trace
+                   ? fc_fail(error, "the trace says what --%s would; drop one", in_trace->name)
+                   : fc_fail(error, "--trace-nodes is about a trace; add --fault-trace");
+    }
+    if (of_speed != NULL && !has_job) {
+        fc_lines_add(report->warnings, "--%s changes only the speed of a --job", of_speed->name);
+    }
+    return true;
+}
+
+static bool read_job(const FcArguments *arguments, FcFaultCase *own, FcReport *report,
+                     GError **error) {
+    own->training = fc_read_training(arguments, own->setting, FC_FOLD_EXACT, report, error);
+    if (own->training == NULL) {
+        return false;
+    }
+    if (own->training->sizes->len > 1) {
+        return fc_fail(error, "--gpus: availability is of one size; give one");
+    }
+    g_autoptr(FcStep) step = fc_setup_step(&own->training->setup, &own->training->job,
+                                           g_array_index(own->training->sizes, int, 0), error);
+    return step != NULL &&
+           fc_forecast(&own->training->setup, step, NULL, &own->forecast, report->warnings, error);
+}
+
+static bool read_platform(const FcArguments *arguments, FcFaultCase *own, FcReport *report,
+                          GError **error) {
+    if (!fc_flag_given(arguments, &FC_FLAG_PLATFORM)) {
+        return fc_read_seed(arguments, &own->seed, report, error);
+    }
+    own->setting = fc_setting_load(arguments, report, error);
+    own->seed = own->setting != NULL ? own->setting->seed : 0;
+    return own->setting != NULL &&
+           (!fc_flag_given(arguments, &FC_FLAG_JOB) || read_job(arguments, own, report, error));
+}
+
+/* Rates were published for H100s. Nothing checks a user's own. */
+static bool read_model(const FcArguments *arguments, const char *text, FcFaultCase *own,
+                       FcFaultModel *model, GError **error) {
+    const char *origin = fc_flag_text(arguments, &FC_FLAG_FAULT_MODEL);
+    own->basis = FC_UNVALIDATED;
+    if (text == NULL && own->setting != NULL) {
+        const FcGeneration generation = own->setting->platform->accelerator.generation;
+        origin = generation == FC_ASCEND ? "ascend" : "nvidia";
+        text = stock_text(origin);
+        own->basis = generation == FC_HOPPER   ? FC_DEFAULT
+                     : generation == FC_ASCEND ? FC_UNVALIDATED
+                                               : FC_EXTRAPOLATED;
+    }
+    *model = fc_empty_fault_model();
+    return text == NULL || fc_fault_model_parse(text, origin, model, own->sources, error);
+}
+
+static bool read_fleet(const FcArguments *arguments, const FcFaultCase *own,
+                       const FcFaultModel *model, FcFleet *fleet, GError **error) {
+    const FcPlatform *platform = own->setting != NULL ? own->setting->platform : NULL;
+    int nodes = own->training != NULL && platform != NULL
+                    ? fc_ceil_div(own->forecast.layout.gpus, platform->gpus_per_node)
+                : model->nodes == 0 && platform != NULL ? platform->nodes
+                                                        : model->nodes;
+    if (!fc_flag_int(arguments, &FC_FLAG_NODES, 1, FC_MOST_GPUS, &nodes, error)) {
+        return false;
+    }
+    if (platform != NULL && nodes > platform->nodes) {
+        return fc_fail(
+            error,
+            "the job wants %d nodes but %s has %d; ask for fewer, or add --set node.count=%d",
+            nodes, platform->name, platform->nodes, nodes);
+    }
+    *fleet = platform != NULL ? fc_fleet_on(platform, nodes)
+                              : fc_fleet_of_nodes(nodes, model->gpus_per_node);
+    return true;
+}
+
+static bool read_trace(const FcArguments *arguments, FcFaultCase *own, const FcFleet *fleet,
+                       FcFaultModel *model, FcReport *report, GError **error) {
+    const bool sized = !isnan(fleet->parts[FC_PER_NODE]);
+    int nodes = sized && own->setting == NULL ? fleet->nodes : 0;
+    own->trace =
+        fc_fault_trace_read(fc_flag_text(arguments, &FC_FLAG_FAULT_TRACE), report->warnings, error);
+    if (own->trace == NULL ||
+        !fc_flag_int(arguments, &FC_FLAG_TRACE_NODES, 1, FC_MOST_GPUS, &nodes, error)) {
+        return false;
+    }
+    if (sized && nodes < own->trace->nodes_seen) {
+        return fc_fail(error,
+                       "the trace names %d nodes, and its cluster may have had more; give their "
+                       "number with --trace-nodes",
+                       own->trace->nodes_seen);
+    }
+    if (sized && !fc_flag_given(arguments, &FC_FLAG_TRACE_NODES)) {
+        fc_lines_add(report->warnings,
+                     "the trace is taken to be of %d nodes; if it is not, add --trace-nodes",
+                     nodes);
+    }
+    own->fit = fc_fit_fault_trace(own->trace);
+    own->replays = !sized || nodes == fleet->nodes;
+    own->basis = own->replays ? FC_CALIBRATED : FC_EXTRAPOLATED;
+    model->randomness = fc_trace_randomness(&own->fit, &model->randomness);
+    const bool with_repairs = model->spares.repair_seconds > 0 || !isnan(own->target) ||
+                              fc_flag_given(arguments, &FC_FLAG_SPARES);
+    return fc_fit_model_to_trace(&own->fit, fleet, own->replays ? 1 : (double)fleet->nodes / nodes,
+                                 with_repairs, model, error);
+}
+
+static bool check_repairs(const FcArguments *arguments, const FcFaultCase *own,
+                          const FcFaultModel *model, GError **error) {
+    const FcFlag *of_repairs =
+        first_given(arguments, (const FcFlag *const[]){&FC_FLAG_TARGET, &FC_FLAG_CREWS,
+                                                       &FC_FLAG_REPAIR_SIGMA, NULL});
+    if (model->service.instances > 0 && (own->training != NULL || !isnan(own->target))) {
+        return fc_fail(
+            error, "--job and --target are for training jobs, and this is a service; drop them");
+    }
+    return of_repairs == NULL || model->spares.repair_seconds > 0 ||
+           fc_fail(error, "--%s needs nodes that go to repair; add --repair", of_repairs->name);
+}
+
+static bool make_scenario(FcFaultCase *own, const FcFaultModel *model, const FcFleet *fleet,
+                          GError **error) {
+    FcDegradedSpeeds speeds;
+    const FcTrainingRequest *training = own->training;
+    if (training != NULL &&
+        !fc_find_degraded_speeds(model, &training->setup, &training->job, own->forecast.layout.gpus,
+                                 own->forecast.time.seconds, &speeds, error)) {
+        return false;
+    }
+    own->basis = training != NULL ? MAX(own->basis, own->forecast.trust.kind) : own->basis;
+    own->scenario = fc_scenario_new(model, fleet, training != NULL ? &speeds : NULL, error);
+    return own->scenario != NULL;
+}
+
+FcFaultCase *fc_read_fault_case(const FcArguments *arguments, const char *model_text,
+                                FcReport *report, GError **error) {
+    g_autoptr(FcFaultCase) own = g_new0(FcFaultCase, 1);
+    own->sources = fc_figure_sources_new();
+    own->target = NAN;
+    const char *target = fc_flag_text(arguments, &FC_FLAG_TARGET);
+    FcFaultModel model;
+    FcFleet fleet;
+    const bool read = check_flags(arguments, report, error) &&
+                      (target == NULL || fc_parse_chance(target, &own->target, error) ||
+                       fc_flag_blame(&FC_FLAG_TARGET, error)) &&
+                      read_platform(arguments, own, report, error) &&
+                      read_model(arguments, model_text, own, &model, error) &&
+                      read_fleet(arguments, own, &model, &fleet, error) &&
+                      fc_apply_fault_flags(arguments, &fleet, &model, error) &&
+                      (!fc_flag_given(arguments, &FC_FLAG_FAULT_TRACE) ||
+                       read_trace(arguments, own, &fleet, &model, report, error)) &&
+                      check_repairs(arguments, own, &model, error) &&
+                      make_scenario(own, &model, &fleet, error);
+    return read ? g_steal_pointer(&own) : NULL;
+}
+
+void fc_fault_case_free(FcFaultCase *fault_case) {
+    g_clear_pointer(&fault_case->training, fc_training_request_free);
+    g_clear_pointer(&fault_case->setting, fc_setting_free);
+    g_clear_pointer(&fault_case->trace, fc_fault_trace_free);
+    g_array_unref(fault_case->sources);
+    g_free(fault_case->scenario);
+    g_free(fault_case);
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "models/availability/scenario.h"
+#include "models/training/forecast.h"
+
+/* Simulates the job in each state in which the fault model lets it run on. `healthy` is the step's
+ * seconds. */
+bool fc_find_degraded_speeds(const FcFaultModel *model, const FcTrainingSetup *setup,
+                             const FcJob *job, int gpus, double healthy, FcDegradedSpeeds *speeds,
+                             GError **error);

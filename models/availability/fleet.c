@@ -1,0 +1,52 @@
+#include "models/availability/fleet.h"
+
+#include "base/integers.h"
+
+FcFleet fc_fleet_on(const FcPlatform *platform, int nodes) {
+    const FcPlatformSummary summary = fc_platform_summarise(platform);
+    const double share = nodes > platform->island_nodes ? (double)nodes / platform->nodes : 0;
+    return (FcFleet){
+        {[FC_PER_GPU] = (double)nodes * platform->gpus_per_node,
+         [FC_PER_NODE] = nodes,
+         [FC_PER_NIC] = (double)nodes * platform->nics_per_node,
+         [FC_PER_CABLE] = share * summary.cables,
+         [FC_PER_SWITCH] = share * summary.switches,
+         [FC_PER_RACK] = platform->rack_nodes > 0 ? fc_ceil_div(nodes, platform->rack_nodes) : 0,
+         [FC_PER_JOB] = 1},
+        nodes,
+        CLAMP(platform->rack_nodes, 1, nodes),
+        platform->island_nodes};
+}
+
+FcFleet fc_fleet_of_nodes(int nodes, int gpus_per_node) {
+    FcFleet fleet = {.nodes = MAX(1, nodes)};
+    for (FcFaultyPart part = 0; part < FC_PER_COUNT; part++) {
+        fleet.parts[part] = NAN;
+    }
+    fleet.parts[FC_PER_JOB] = 1;
+    fleet.parts[FC_PER_NODE] = nodes > 0 ? (double)nodes : NAN;
+    fleet.parts[FC_PER_GPU] = gpus_per_node > 0 ? fleet.parts[FC_PER_NODE] * gpus_per_node : NAN;
+    return fleet;
+}
+
+bool fc_fleet_fault_rate(const FcFleet *fleet, const FcFaultModel *model, double *rate,
+                         GError **error) {
+    double sum = 0;
+    for (const FcFaultClass *class = model->classes; class < model->classes + model->class_count;
+         class ++) {
+        if (isnan(fleet->parts[class->per]) ||
+            (class->takes == FC_TAKES_RACK && fleet->rack_nodes == 0)) {
+            const bool by_rack = !isnan(fleet->parts[class->per]);
+            return fc_fail(error, "the fault '%s' needs the number of %s; add %s", class->name,
+                           by_rack                     ? "nodes in a rack"
+                           : class->per == FC_PER_NODE ? "nodes"
+                                                       : FC_FAULTY_PART_NAMES[class->per],
+                           class->per == FC_PER_NODE && !by_rack ? "--nodes or -p"
+                                                                 : "-p with the platform");
+        }
+        sum += fleet->parts[class->per] / class->mtbf;
+    }
+    *rate = sum;
+    return sum > 0 || fc_fail(error, "nothing fails in this model; give --mtbf, or a fault of a "
+                                     "part that the platform has");
+}

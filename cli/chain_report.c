@@ -45,7 +45,8 @@ static void explain_extremes(FcLongRun run, double mttf, FcReport *report) {
                      "no MTBF or MTTR; a down state is marked up=\"false\"");
     }
     if (isinf(mttf)) {
-        fc_lines_add(report->notes, "There is no MTTF, as a failure may never come.");
+        fc_lines_add(report->notes,
+                     "There is no MTTF, as a failure may never come, or is too far off to count.");
     }
 }
 

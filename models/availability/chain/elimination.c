@@ -23,6 +23,7 @@ typedef struct {
     int *parent; /* the first of those neighbours */
     int *first;
     int *later;
+    int *run;        /* by state, how many of the first neighbours are consecutive */
     double *into;    /* the rate from that neighbour */
     double *onward;  /* the chance of leaving for it */
     double *leaving; /* by state */
@@ -36,6 +37,7 @@ static void free_factors(Factors *factors) {
     g_free(factors->parent);
     g_free(factors->first);
     g_free(factors->later);
+    g_free(factors->run);
     g_free(factors->into);
     g_free(factors->onward);
     g_free(factors->leaving);
@@ -100,6 +102,15 @@ static Factors *lay_out(const FcRates *graph, int *turn, double budget) {
             factors->later[first[factors->row[i] + 1]++] = s;
         }
     }
+    factors->run = g_new0(int, states);
+    for (int s = 0; s < states; s++) {
+        const int *later = factors->later + first[s];
+        int run = 0;
+        while (run < first[s + 1] - first[s] && later[run] == later[0] + run) {
+            run++;
+        }
+        factors->run[s] = run;
+    }
     factors->into = g_new0(double, entries + 1);
     factors->onward = g_new0(double, entries + 1);
     factors->leaving = g_new0(double, states);
@@ -107,11 +118,18 @@ static Factors *lay_out(const FcRates *graph, int *turn, double budget) {
 }
 
 static void pass_on(const Factors *factors, int state, double rate, double *restrict rates) {
-    const int *later = factors->later;
-    const double *onward = factors->onward;
-    const int end = factors->first[state + 1];
+    const int *later = factors->later + factors->first[state];
+    const double *onward = factors->onward + factors->first[state];
+    const int count = factors->first[state + 1] - factors->first[state];
+    const int run = factors->run[state];
+    /* Without an index to look up, this loop is vectorised. */
+    double *consecutive = rates + later[0];
+#pragma GCC unroll 2
+    for (int i = 0; i < run; i++) {
+        consecutive[i] += rate * onward[i];
+    }
 #pragma GCC unroll 4
-    for (int i = factors->first[state]; i < end; i++) {
+    for (int i = run; i < count; i++) {
         rates[later[i]] += rate * onward[i];
     }
 }
@@ -159,7 +177,15 @@ typedef struct {
 
 static double scaled(Weight weight, gint64 exponent) {
     const gint64 shift = weight.exponent - exponent;
-    return shift < DBL_MIN_EXP ? 0 : ldexp(weight.fraction, (int)MIN(shift, 0));
+    if (shift < DBL_MIN_EXP) {
+        return 0;
+    }
+    /* ldexp() would take a tenth of the whole solution's time. */
+    const union {
+        guint64 bits;
+        double value;
+    } power = {(guint64)(MIN(shift, 0) + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1)};
+    return weight.fraction * power.value;
 }
 
 static Weight weigh(const Factors *factors, const Weight *weights, int state) {

@@ -40,7 +40,7 @@ static double remember(History *history, const double *before, const double *aft
     for (int s = 0; s < history->states; s++) {
         change[s] = MAX(before[s], after[s]) > LEAST_TRUSTED ? log(after[s] / before[s]) : 0;
         history->results[slot][s] = log(after[s]);
-        largest = fabs(change[s]) <= largest ? largest : fabs(change[s]);
+        largest = MAX(largest, fabs(change[s]));
     }
     for (int other = 0; other < MIN(history->cycles, MEMORY); other++) {
         double product = 0;

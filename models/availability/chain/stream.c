@@ -37,9 +37,14 @@ typedef struct {
     GError *error;
 } Stream;
 
+/* A large file makes tens of millions of these tests, and the first letter settles most. */
+static bool same(const char *a, const char *b) {
+    return *a == *b && strcmp(a, b) == 0;
+}
+
 const char *fc_record_text(const FcRecord *record, const char *attribute) {
     int index = 0;
-    while (strcmp(record->names[index], attribute) != 0) {
+    while (!same(record->names[index], attribute)) {
         index++;
     }
     return record->values[index];
@@ -47,7 +52,7 @@ const char *fc_record_text(const FcRecord *record, const char *attribute) {
 
 static int find_name(const char *name, const char *const *names) {
     for (int i = 0; names[i] != NULL; i++) {
-        if (strcmp(name, names[i]) == 0) {
+        if (same(name, names[i])) {
             return i;
         }
     }

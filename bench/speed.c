@@ -1,5 +1,6 @@
 /* Whole-process time and memory of the program. Run it as `./run benchmark`. */
 #include "base/file.h"
+#include "bench/large_chain.h"
 #include "bench/synthetic.h"
 #include "calibrate/errors.h"
 #include "models/calibration.h"
@@ -10,6 +11,8 @@
 #include <sys/wait.h>
 
 #define POINTS_FILE "build/benchmark-points.csv"
+#define GRID_FILE "build/benchmark-grid.xml"
+#define PRODUCT_FILE "build/benchmark-product.xml"
 
 typedef struct {
     const char *name;
@@ -49,6 +52,10 @@ static const Job JOBS[] = {
      "/usr/bin/env OMP_NUM_THREADS=1 " AVAILABILITY " --monte-carlo 2e7", 3, "10 s"},
     {"the same on two threads", "/usr/bin/env OMP_NUM_THREADS=2 " AVAILABILITY " --monte-carlo 2e7",
      3, "1.7 times as fast"},
+    {"a chain of 100,489 states: a 317 x 317 grid",
+     "build/fabricast availability --model " GRID_FILE, 3, "5 s"},
+    {"a chain of 100,000 states: 5 independent pools of 10",
+     "build/fabricast availability --model " PRODUCT_FILE, 3, "5 s"},
     {"plain SimGrid ring, an actor for each of 1,024 ranks",
      "build/fabricast-plain-ring bench/plain_ring.xml", 1, ""},
 };
@@ -70,6 +77,11 @@ static bool write_points(GError **error) {
     g_autoptr(GString) text =
         platform != NULL ? fc_simulate_campaign(platform, &truth, &campaign, error) : NULL;
     return text != NULL && fc_file_write(POINTS_FILE, text, error);
+}
+
+static bool write_chain(const char *path, int pools, int levels, GError **error) {
+    g_autoptr(GString) text = fc_large_chain(pools, levels);
+    return fc_file_write(path, text, error);
 }
 
 static bool run_once(const char *command, double *seconds, double *megabytes, GError **error) {
@@ -108,7 +120,8 @@ static bool time_job(const Job *job, GError **error) {
 
 int main(void) {
     g_autoptr(GError) error = NULL;
-    bool going = write_points(&error);
+    bool going = write_points(&error) && write_chain(GRID_FILE, 2, 317, &error) &&
+                 write_chain(PRODUCT_FILE, 5, 10, &error);
     puts("| Job | Time | Memory | Target |\n|---|---:|---:|---|");
     for (size_t i = 0; i < G_N_ELEMENTS(JOBS) && going; i++) {
         going = time_job(&JOBS[i], &error);

@@ -6,7 +6,7 @@
 
 #define LIKELIEST_STATES 10
 
-static const FcColumn RESULT_COLUMNS[] = {{"availability", "availability", "", FC_CELL_DIGITS},
+static const FcColumn RESULT_COLUMNS[] = {{"availability", "availability", "", FC_CELL_NINES},
                                           {"unavailability", "unavailability", "", FC_CELL_DIGITS},
                                           {"goodput", "goodput", "", FC_CELL_DIGITS},
                                           {"mttf_s", "MTTF", "s", FC_CELL_DIGITS},
@@ -23,9 +23,9 @@ static const FcColumn STATE_COLUMNS[] = {{"state", "state", "", FC_CELL_TEXT},
 
 static const FcColumn TRANSIENT_COLUMNS[] = {
     {"time_s", "time", "s", FC_CELL_DIGITS},
-    {"availability", "availability", "", FC_CELL_DIGITS},
+    {"availability", "availability", "", FC_CELL_NINES},
     {"unavailability", "unavailability", "", FC_CELL_DIGITS},
-    {"reliability", "reliability", "", FC_CELL_DIGITS},
+    {"reliability", "reliability", "", FC_CELL_NINES},
     {"unreliability", "unreliability", "", FC_CELL_DIGITS},
     {"reward", "reward", "", FC_CELL_DIGITS},
     {NULL, NULL, NULL, FC_CELL_TEXT}};

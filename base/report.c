@@ -19,6 +19,7 @@ FcReport *fc_report_new(const char *command) {
     report->inputs = json_object();
     report->tables = g_ptr_array_new_with_free_func(free_table);
     report->preface = g_ptr_array_new_with_free_func(g_free);
+    report->answer = g_ptr_array_new_with_free_func(g_free);
     report->notes = g_ptr_array_new_with_free_func(g_free);
     report->warnings = g_ptr_array_new_with_free_func(g_free);
     fc_report_add_table(report, "results", NULL);
@@ -29,6 +30,7 @@ void fc_report_free(FcReport *report) {
     json_decref(report->inputs);
     g_ptr_array_unref(report->tables);
     g_ptr_array_unref(report->preface);
+    g_ptr_array_unref(report->answer);
     g_ptr_array_unref(report->notes);
     g_ptr_array_unref(report->warnings);
     g_free(report);

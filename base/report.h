@@ -36,6 +36,7 @@ typedef struct {
     json_t *inputs;
     GPtrArray *tables;  /* FcTable; the results come first */
     GPtrArray *preface; /* lines above the tables */
+    GPtrArray *answer;  /* sentences that say what the results come to; may be empty */
     GPtrArray *notes;   /* lines below them */
     GPtrArray *warnings;
     bool failed; /* a check failed or a fault was found */
@@ -51,7 +52,7 @@ static inline FcTable *fc_report_results(const FcReport *report) {
 
 FcTable *fc_report_add_table(FcReport *report, const char *key, const char *title);
 
-/* Adds a line to `preface`, `notes` or `warnings`, unless it is there already. */
+/* Adds a line to `preface`, `answer`, `notes` or `warnings`, unless it is there already. */
 void fc_lines_add(GPtrArray *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void fc_lines_add_all(GPtrArray *lines, const GPtrArray *more);
 

@@ -48,6 +48,7 @@ void fc_write_html(const FcReport *report, GString *out) {
         "<title>fabricast %s</title>\n<style>%s</style></head><body>\n<h1>fabricast %s</h1>\n",
         report->command, STYLE, report->command);
     write_paragraphs(report->preface, "preface", out);
+    write_paragraphs(report->answer, "preface", out);
     write_paragraphs(report->warnings, "warning", out);
     for (guint t = 0; t < report->tables->len; t++) {
         const FcTable *table = report->tables->pdata[t];

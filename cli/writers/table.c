@@ -56,6 +56,7 @@ static void write_grid(const FcTable *table, GString *out) {
 
 void fc_write_table(const FcReport *report, GString *out) {
     write_lines(report->preface, out);
+    write_lines(report->answer, out);
     for (guint t = 0; t < report->tables->len; t++) {
         const FcTable *table = report->tables->pdata[t];
         if (json_array_size(table->rows) > 0 && table->title != NULL) {

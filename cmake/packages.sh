@@ -5,6 +5,7 @@ declare -ra BUILD_PACKAGES=(gcc g++ cmake ninja-build pkg-config libsimgrid-dev 
     libxml2-dev libgsl-dev libglib2.0-dev libjansson-dev zlib1g-dev)
 declare -ra TEST_PACKAGES=(libcmocka-dev libopenmpi-dev openmpi-bin shellcheck)
 declare -ra LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck git)
+declare -ra SLURM_PACKAGES=(slurm-wlm munge libnss-wrapper)
 
 # Without apt nothing is installed: the libraries are looked for, and those missing are listed.
 list_missing_elsewhere() {

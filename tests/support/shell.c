@@ -36,19 +36,38 @@ static const char *const ENVIRONMENT[][2] = {
     {"OMPI_MCA_mca_base_env_list", "ASAN_OPTIONS=detect_leaks=0"},
 };
 
+/* NULL where .ci/slurm has started none. */
+static const char *slurm_settings(void) {
+    const char *path = g_getenv("FABRICAST_TEST_SLURM_CONF");
+    return path != NULL && *path != '\0' ? path : NULL;
+}
+
+/* Without SLURM_CONF a real sbatch would find the machine's own cluster. Empty settings stop it. */
+static GStrv point_at_slurm(GStrv environment) {
+    const char *settings = slurm_settings();
+    if (settings == NULL) {
+        return g_environ_setenv(environment, "SLURM_CONF", "/dev/null", TRUE);
+    }
+    g_autofree char *folder = g_path_get_dirname(settings);
+    g_autofree char *path = g_strconcat(folder, "/bin:", g_getenv("PATH"), NULL);
+    environment = g_environ_setenv(environment, "PATH", path, TRUE);
+    return g_environ_setenv(environment, "SLURM_CONF", settings, TRUE);
+}
+
 /* The tests must not inherit a job or settings from the shell that starts them. */
 static GStrv make_environment(const Shell *shell) {
     GStrv environment = g_get_environ();
     g_auto(GStrv) names = g_listenv();
     for (size_t i = 0; names[i] != NULL; i++) {
-        if (g_regex_match_simple("^([NH]CCL|SLURM|PBS|PMIX?|OMPI|CUDA)_", names[i], 0, 0)) {
+        if (g_regex_match_simple("^([NH]CCL|S(LURM|BATCH|RUN|QUEUE)|PBS|PMIX?|OMPI|CUDA)_",
+                                 names[i], 0, 0)) {
             environment = g_environ_unsetenv(environment, names[i]);
         }
     }
     for (size_t i = 0; i < G_N_ELEMENTS(ENVIRONMENT); i++) {
         environment = g_environ_setenv(environment, ENVIRONMENT[i][0], ENVIRONMENT[i][1], TRUE);
     }
-    return g_environ_setenv(environment, "TMPDIR", shell->folder, TRUE);
+    return g_environ_setenv(point_at_slurm(environment), "TMPDIR", shell->folder, TRUE);
 }
 
 int shell_set_up(void **state) {
@@ -77,7 +96,15 @@ static bool has_open_mpi(void) {
 }
 
 void shell_require(ShellNeed need) {
-    if (*FC_BENCH == '\0' || (need == NEEDS_MPI && !has_open_mpi())) {
+    if (need == NEEDS_SLURM) {
+        const char *settings = slurm_settings();
+        if (settings == NULL) {
+            print_message("needs the Slurm that '.ci/slurm start' starts\n");
+            skip();
+        } else if (!g_file_test(settings, G_FILE_TEST_IS_REGULAR)) {
+            fail_msg("FABRICAST_TEST_SLURM_CONF names %s, which is no file", settings);
+        }
+    } else if (*FC_BENCH == '\0' || (need == NEEDS_MPI && !has_open_mpi())) {
         print_message("needs CUDA, NCCL and cuBLAS%s\n", need == NEEDS_MPI ? ", and Open MPI" : "");
         skip();
     }

@@ -14,9 +14,10 @@ int shell_set_up(void **state);
 int shell_tear_down(void **state);
 #define shell_test(test) cmocka_unit_test_setup_teardown(test, shell_set_up, shell_tear_down)
 
-typedef enum { NEEDS_BENCHMARK, NEEDS_MPI } ShellNeed;
+typedef enum { NEEDS_BENCHMARK, NEEDS_MPI, NEEDS_SLURM } ShellNeed;
 
-/* Skips the test where the benchmark is not built, or has no Open MPI. */
+/* Skips the test where the benchmark is not built, or has no Open MPI, or where no Slurm is named
+ * by FABRICAST_TEST_SLURM_CONF, as .ci/slurm prints it. Commands can reach no other Slurm. */
 void shell_require(ShellNeed need);
 
 /* Runs bash, and fails the test on any other exit status. MPI keeps to this machine. The command

@@ -188,3 +188,18 @@ double fc_round_digits(double value, int digits) {
     }
     return shift >= 0 ? round(value * scale) / scale : round(value / scale) * scale;
 }
+
+bool fc_parse_share(const char *text, double *share, GError **error) {
+    g_autofree char *digits = g_strstrip(g_strdup(text));
+    const bool percent = g_str_has_suffix(digits, "%");
+    digits[strlen(digits) - percent] = '\0';
+    double value = 0;
+    if (!fc_parse_quantity(digits, FC_NUMBER, &value, error)) {
+        return false;
+    }
+    if (value > (percent ? 100 : 1)) {
+        return fc_fail(error, "'%s' is above 1; give a share like 0.9, or 90%%", text);
+    }
+    *share = percent ? value / 100 : value;
+    return true;
+}

@@ -30,6 +30,9 @@ bool fc_parse_size(const char *text, int64_t *bytes, GError **error);
 
 bool fc_parse_int(const char *text, int least, int most, int *value, GError **error);
 
+/* "0.99" or "99%", from 0 to 1. */
+bool fc_parse_share(const char *text, double *share, GError **error);
+
 /* true, false, yes, no, on, off, 1 or 0. */
 bool fc_parse_bool(const char *text, bool *value, GError **error);
 

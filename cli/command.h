@@ -17,6 +17,8 @@ typedef struct {
 extern const FcCommand FC_PREDICT_COMMAND;
 extern const FcCommand FC_TRAIN_COMMAND;
 extern const FcCommand FC_AVAILABILITY_COMMAND;
+extern const FcCommand FC_COMPARE_COMMAND;
+extern const FcCommand FC_SWEEP_COMMAND;
 extern const FcCommand FC_VALIDATE_COMMAND;
 extern const FcCommand FC_CALIBRATE_COMMAND;
 extern const FcCommand FC_CAMPAIGN_COMMAND;

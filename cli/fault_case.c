@@ -206,7 +206,7 @@ FcFaultCase *fc_read_fault_case(const FcArguments *arguments, const char *model_
     FcFaultModel model;
     FcFleet fleet;
     const bool read = check_flags(arguments, report, error) &&
-                      (target == NULL || fc_parse_chance(target, &own->target, error) ||
+                      (target == NULL || fc_parse_share(target, &own->target, error) ||
                        fc_flag_blame(&FC_FLAG_TARGET, error)) &&
                       read_platform(arguments, own, report, error) &&
                       read_model(arguments, model_text, own, &model, error) &&

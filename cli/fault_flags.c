@@ -41,21 +41,6 @@ const FcFlag FC_FLAG_BURST = {"burst", 0, "X", "Monte Carlo: mean nodes that fai
 const FcFlag FC_FLAG_REPAIR_SIGMA = {"repair-sigma", 0, "X", "Monte Carlo: of lognormal repairs",
                                      FC_ONCE};
 
-bool fc_parse_chance(const char *text, double *chance, GError **error) {
-    g_autofree char *digits = g_strstrip(g_strdup(text));
-    const bool percent = g_str_has_suffix(digits, "%");
-    digits[strlen(digits) - percent] = '\0';
-    double value = 0;
-    if (!fc_parse_quantity(digits, FC_NUMBER, &value, error)) {
-        return false;
-    }
-    if (value > (percent ? 100 : 1)) {
-        return fc_fail(error, "'%s' is above 1; give a share like 0.9, or 90%%", text);
-    }
-    *chance = percent ? value / 100 : value;
-    return true;
-}
-
 static bool read_within(const FcArguments *arguments, const FcFlag *flag, FcQuantity quantity,
                         double least, double most, double *value, GError **error) {
     const char *unit = quantity == FC_DURATION ? "s" : "";
@@ -106,7 +91,7 @@ static bool parse_tier(const char *text, int number, FcRecovery *tier, GError **
         return fc_fail(error, "cannot read '%s'; write it like 30s:0.5, or 30s:0.5:keep", text);
     }
     return fc_parse_quantity(words[0], FC_DURATION, &tier->seconds, error) &&
-           fc_parse_chance(words[1], &tier->success, error) &&
+           fc_parse_share(words[1], &tier->success, error) &&
            (tier->seconds <= LONGEST_TIME ||
             fc_fail(error, "'%s' is too long; give at most %gs", words[0], LONGEST_TIME));
 }

@@ -32,6 +32,3 @@ extern const FcFlag FC_FLAG_REPAIR_SIGMA;
 /* A model without classes gets one, which takes a node. */
 bool fc_apply_fault_flags(const FcArguments *arguments, const FcFleet *fleet, FcFaultModel *model,
                           GError **error);
-
-/* "0.99" or "99%", from 0 to 1. */
-bool fc_parse_chance(const char *text, double *chance, GError **error);

@@ -48,6 +48,8 @@ static void put_layout(json_t *row, const FcJob *job, const FcLayout *layout) {
     fc_put_whole(row, "dp", layout->replicas);
     fc_put_whole(row, "zero", parallel->zero);
     fc_put_bool(row, "sequence_parallel", parallel->sequence_parallel);
+    fc_put_text(row, "schedule", FC_PIPELINE_SCHEDULE_NAMES[parallel->schedule]);
+    fc_put_text(row, "attention", FC_ATTENTION_NAMES[job->run.attention]);
     fc_put_whole(row, "micro", job->batch.micro);
     fc_put_whole(row, "global_batch", job->batch.global);
     fc_put_text(row, "recompute", FC_RECOMPUTE_NAMES[job->run.recompute]);

@@ -1,2 +1,6 @@
 fabricast_layer(fc_experiments)
-target_link_libraries(fc_experiments PUBLIC fc_calibrate)
+target_link_libraries(fc_experiments PUBLIC fc_calibrate PRIVATE OpenMP::OpenMP_C)
+fabricast_embed(fc_experiments FC_STUDY_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/sweep/study.xsd)
+fabricast_embed(fc_experiments FC_PRICES_SCHEMA ${CMAKE_CURRENT_SOURCE_DIR}/sweep/prices.xsd)
+fabricast_embed(fc_experiments FC_PLACEHOLDER_PRICES
+                ${CMAKE_CURRENT_SOURCE_DIR}/sweep/placeholder-prices.xml)

@@ -70,6 +70,7 @@ s4u::Engine *start_engine() {
 #endif
     };
     static std::vector<char *> arguments;
+    arguments.reserve(words.size() + 1);
     for (std::string &word : words) {
         arguments.push_back(word.data());
     }

@@ -64,7 +64,7 @@ void fc_fold_links(FcPlan *plan, bool merge) {
         for (size_t i = set->first; i < set->first + set->count; i++) {
             const FcLoad load = g_array_index(plan->loads, FcLoad, i);
             const LinkFacts *link = &links[load.link];
-            if (link->kept_as >= 0) {
+            if (link->kept_as >= 0 && link->factor > 0) {
                 g_array_index(plan->loads, FcLoad, kept++) =
                     (FcLoad){link->kept_as, load.weight / link->factor};
             }

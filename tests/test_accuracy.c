@@ -43,7 +43,7 @@ static void small_jobs_calibrate_a_slow_network(void **state) {
                    0.6 * median_error(&system->test, &fc_default_calibration()->parameters));
 }
 
-static void an_interval_adds_its_parts_as_variances(void **state) {
+static void an_interval_adds_its_parts_as_variances(G_GNUC_UNUSED void **state) {
     g_autoptr(FcCalibration) calibration =
         fc_calibration_new(&fc_default_calibration()->parameters);
     double slopes[FC_PARAMETER_COUNT] = {0.5, 0.5};

@@ -3,7 +3,7 @@
 #include "bench/agreement.h"
 #include "tests/support/checks.h"
 
-static void streams_follow_chunks(void **state) {
+static void streams_follow_chunks(G_GNUC_UNUSED void **state) {
     static const int64_t SIZES[] = {1 << 10, 1 << 14, 1 << 18, 1 << 22, 1 << 27};
     for (const FcTrialScheme *scheme = FC_TRIAL_SCHEMES; scheme->op != FC_OP_COUNT; scheme++) {
         int ran = 0;

@@ -81,7 +81,7 @@ static bool holds(FcEstimate estimate, double value) {
 }
 
 /* Of 200 intervals of 95%, fewer than 180 or all hold less than once in 800. */
-static void the_chain_lies_in_19_of_20_intervals(void **state) {
+static void the_chain_lies_in_19_of_20_intervals(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     int availabilities = 0;
     int goodputs = 0;
@@ -100,7 +100,7 @@ static void the_chain_lies_in_19_of_20_intervals(void **state) {
     assert_in_range(goodputs, 180, MODELS - 1);
 }
 
-static void services_lie_in_their_intervals_too(void **state) {
+static void services_lie_in_their_intervals_too(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
     int inside = 0;
     for (int i = 0; i < MODELS / 2; i++) {
@@ -121,7 +121,7 @@ static void services_lie_in_their_intervals_too(void **state) {
 }
 
 /* The chain follows one island and the mean of the others, so it is only near. */
-static void spares_for_each_island_are_near(void **state) {
+static void spares_for_each_island_are_near(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     for (int i = 0; i < 30; i++) {
         FcFaultModel model = random_model(random);
@@ -135,7 +135,7 @@ static void spares_for_each_island_are_near(void **state) {
     }
 }
 
-static void clustered_faults_keep_their_rate_and_need_more_spares(void **state) {
+static void clustered_faults_keep_their_rate_and_need_more_spares(G_GNUC_UNUSED void **state) {
     FcFaultModel model = fc_empty_fault_model();
     model.class_count = 1;
     model.classes[0] = (FcFaultClass){.per = FC_PER_JOB, .mtbf = HOUR, .takes = FC_TAKES_NODE};
@@ -153,7 +153,7 @@ static void clustered_faults_keep_their_rate_and_need_more_spares(void **state) 
     assert_true(1 - bursts.availability.high > 2 * solve(independent).unavailability);
 }
 
-static void the_best_interval_beats_its_neighbours_at_any_scale(void **state) {
+static void the_best_interval_beats_its_neighbours_at_any_scale(G_GNUC_UNUSED void **state) {
     for (int exponent = -14; exponent <= 1; exponent++) {
         const FcCheckpoints checkpoints = {.cost = pow(10, exponent)};
         const double best = fc_best_interval(&checkpoints, 1);
@@ -165,7 +165,7 @@ static void the_best_interval_beats_its_neighbours_at_any_scale(void **state) {
     }
 }
 
-static void a_tiny_unavailability_keeps_its_digits(void **state) {
+static void a_tiny_unavailability_keeps_its_digits(G_GNUC_UNUSED void **state) {
     FcFaultModel model = fc_empty_fault_model();
     model.class_count = 1;
     model.classes[0] = (FcFaultClass){.per = FC_PER_JOB, .mtbf = HOUR, .takes = FC_TAKES_NODE};

@@ -83,7 +83,7 @@ static void check_calls(const FcCommunicator *comm, bool has_ll128, char **lines
     assert_true(checked > 0);
 }
 
-static void h100_logs(void **state) {
+static void h100_logs(G_GNUC_UNUSED void **state) {
     if (!g_file_test(LOGS, G_FILE_TEST_IS_DIR)) {
         skip();
     }
@@ -100,7 +100,7 @@ static void h100_logs(void **state) {
 
 /* These machines have no NVLink, which no cluster file describes, so their graphs come from the
  * logs. */
-static void network_logs(void **state) {
+static void network_logs(G_GNUC_UNUSED void **state) {
     if (!g_file_test(LOGS, G_FILE_TEST_IS_DIR)) {
         skip();
     }
@@ -139,7 +139,7 @@ static FcChoice choice_on(const char *source, const char *changes, int nodes, Fc
 }
 
 /* Where measured times jump or fall. */
-static void switches_seen_in_measurements(void **state) {
+static void switches_seen_in_measurements(G_GNUC_UNUSED void **state) {
     assert_int_equal(
         choice_on(H100, "library.version=2.29", 10, FC_OP_ALL_REDUCE, 2 * FC_GIB).scheme.algo,
         FC_ALGO_NVLS_TREE);
@@ -158,7 +158,7 @@ static void switches_seen_in_measurements(void **state) {
         FC_PROTO_SIMPLE);
 }
 
-static void hccl_rules(void **state) {
+static void hccl_rules(G_GNUC_UNUSED void **state) {
     const char *ascend = "ascend910b-fattree-1024";
     assert_int_equal(choice_on(ascend, NULL, 1, FC_OP_ALL_REDUCE, FC_GIB).scheme.algo,
                      FC_ALGO_MESH);
@@ -170,7 +170,7 @@ static void hccl_rules(void **state) {
                      FC_ALGO_RING);
 }
 
-static void impossible_pairings_say_why(void **state) {
+static void impossible_pairings_say_why(G_GNUC_UNUSED void **state) {
     static const struct {
         const char *platform;
         int nodes;

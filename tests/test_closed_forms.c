@@ -46,7 +46,7 @@ static void check_cases(const Case *cases, size_t count, const FcParameters *par
     }
 }
 
-static void transfer_times(void **state) {
+static void transfer_times(G_GNUC_UNUSED void **state) {
     const Case cases[] = {
         {H100, NULL, 1, 8, FC_OP_ALL_REDUCE, FC_ALGO_RING, FC_PROTO_SIMPLE,
          2 * 7 / 8.0 * S / NVLINK},
@@ -81,7 +81,7 @@ static void transfer_times(void **state) {
     check_cases(cases, G_N_ELEMENTS(cases), &parameters, S);
 }
 
-static void latencies(void **state) {
+static void latencies(G_GNUC_UNUSED void **state) {
     const Case cases[] = {
         {H100, NULL, 1, 8, FC_OP_ALL_REDUCE, FC_ALGO_RING, FC_PROTO_LL, 14 * NEAR},
         {H100, NULL, 6, 1, FC_OP_ALL_GATHER, FC_ALGO_RING, FC_PROTO_LL, 5 * FAR},
@@ -102,7 +102,7 @@ static void latencies(void **state) {
     check_cases(cases, G_N_ELEMENTS(cases), &parameters, 8);
 }
 
-static void a_benchmark_loop_fills_the_chain_once(void **state) {
+static void a_benchmark_loop_fills_the_chain_once(G_GNUC_UNUSED void **state) {
     FcParameters parameters = ideal_parameters();
     parameters.value[FC_P_NVLINK_HOP_SIMPLE] = 1e-6;
     g_autoptr(FcPlatform) platform = make_platform(H100, "scale-up.bandwidth=1GB/s");
@@ -121,7 +121,7 @@ static void a_benchmark_loop_fills_the_chain_once(void **state) {
     }
 }
 
-static void launch_adds_and_the_floor_does_not(void **state) {
+static void launch_adds_and_the_floor_does_not(G_GNUC_UNUSED void **state) {
     FcParameters parameters = ideal_parameters();
     parameters.value[FC_P_LAUNCH_HOPPER] = 5e-6;
     parameters.value[FC_P_CALL_FLOOR] = 4e-6;
@@ -134,7 +134,7 @@ static void launch_adds_and_the_floor_does_not(void **state) {
                  1e-4);
 }
 
-static void jobs_share_links_only_where_they_meet(void **state) {
+static void jobs_share_links_only_where_they_meet(G_GNUC_UNUSED void **state) {
     const FcParameters parameters = ideal_parameters();
     g_autoptr(FcPlatform) platform = make_platform(H100, NULL);
     g_autoptr(FcCommunicator) first = make_job(platform, 4, 1);

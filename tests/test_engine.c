@@ -15,7 +15,7 @@ static void assert_ends(const FcPlan *plan, int task, double expected) {
     }
 }
 
-static void a_flow_follows_its_wait(void **state) {
+static void a_flow_follows_its_wait(G_GNUC_UNUSED void **state) {
     g_autoptr(FcPlan) plan = fc_plan_new();
     const int wait = fc_plan_add_wait(plan, 3e-9);
     const int flow = add_flow(plan, fc_plan_add_link(plan, 50e9), 1, 0.5, INFINITY, 1);
@@ -23,7 +23,7 @@ static void a_flow_follows_its_wait(void **state) {
     assert_ends(plan, flow, 3e-9 + 0.5 / 50e9);
 }
 
-static void a_short_flow_frees_its_share(void **state) {
+static void a_short_flow_frees_its_share(G_GNUC_UNUSED void **state) {
     g_autoptr(FcPlan) plan = fc_plan_new();
     const int link = fc_plan_add_link(plan, 100);
     const int short_flow = add_flow(plan, link, 1, 100, INFINITY, 1);
@@ -32,7 +32,7 @@ static void a_short_flow_frees_its_share(void **state) {
     assert_ends(plan, long_flow, 4);
 }
 
-static void a_capped_flow_leaves_the_rest_to_others(void **state) {
+static void a_capped_flow_leaves_the_rest_to_others(G_GNUC_UNUSED void **state) {
     g_autoptr(FcPlan) plan = fc_plan_new();
     const int link = fc_plan_add_link(plan, 100);
     const int capped = add_flow(plan, link, 1, 200, 10, 1);
@@ -41,7 +41,7 @@ static void a_capped_flow_leaves_the_rest_to_others(void **state) {
     assert_ends(plan, other, 10);
 }
 
-static void folded_streams_keep_their_shares(void **state) {
+static void folded_streams_keep_their_shares(G_GNUC_UNUSED void **state) {
     g_autoptr(FcPlan) plan = fc_plan_new();
     const int link = fc_plan_add_link(plan, 1);
     for (int i = 0; i < 8; i++) {
@@ -54,7 +54,7 @@ static void folded_streams_keep_their_shares(void **state) {
     assert_int_equal(fc_plan_task_count(folded), 2);
 }
 
-static void connections_in_turn_take_one_share(void **state) {
+static void connections_in_turn_take_one_share(G_GNUC_UNUSED void **state) {
     g_autoptr(FcPlan) plan = fc_plan_new();
     const int link = fc_plan_add_link(plan, 100);
     const int in_turn = add_flow(plan, link, 7, 1000, INFINITY, 7);
@@ -62,7 +62,7 @@ static void connections_in_turn_take_one_share(void **state) {
     assert_ends(plan, in_turn, 71);
 }
 
-static void one_slow_link_among_many_is_kept(void **state) {
+static void one_slow_link_among_many_is_kept(G_GNUC_UNUSED void **state) {
     g_autoptr(FcPlan) plan = fc_plan_new();
     FcLoad loads[100];
     for (int i = 0; i < 100; i++) {
@@ -101,7 +101,7 @@ static FcPlan *random_plan(GRand *random) {
     return plan;
 }
 
-static void folding_changes_no_time_in_random_plans(void **state) {
+static void folding_changes_no_time_in_random_plans(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int trial = 0; trial < 300; trial++) {
         g_autoptr(FcPlan) plan = random_plan(random);

@@ -93,7 +93,7 @@ static void fail_on(const Job *job, const FcCall *call, const char *what, double
              job->text);
 }
 
-static void no_time_beats_the_wire(void **state) {
+static void no_time_beats_the_wire(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     const FcParameters ideal = ideal_parameters();
     for (int trial = 0; trial < 1200; trial++) {
@@ -115,7 +115,7 @@ static bool same_launch(const FcChoice *a, const FcChoice *b) {
            a->piece_bytes == b->piece_bytes;
 }
 
-static void no_time_falls_as_the_message_grows(void **state) {
+static void no_time_falls_as_the_message_grows(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     int compared = 0;
     for (int trial = 0; trial < 400; trial++) {
@@ -141,7 +141,7 @@ static void no_time_falls_as_the_message_grows(void **state) {
     assert_true(compared > 2000);
 }
 
-static void folding_changes_nothing(void **state) {
+static void folding_changes_nothing(G_GNUC_UNUSED void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int trial = 0; trial < 400; trial++) {
         Job job = random_job(random);

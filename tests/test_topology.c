@@ -20,7 +20,7 @@ static double slowdown(const char *changes, int nodes, FcOp op, FcAlgo algo, int
            seconds_on(H200, NULL, nodes, op, algo, bytes);
 }
 
-static void oversubscription_slows_all_to_all_but_not_a_ring(void **state) {
+static void oversubscription_slows_all_to_all_but_not_a_ring(G_GNUC_UNUSED void **state) {
     assert_between(slowdown("fat-tree.oversubscription=4", 0, FC_OP_ALLTOALL, FC_ALGO_AUTO, GIB), 2,
                    4);
     assert_between(
@@ -28,7 +28,7 @@ static void oversubscription_slows_all_to_all_but_not_a_ring(void **state) {
         1.02);
 }
 
-static void ecmp_is_slower_than_adaptive_routing(void **state) {
+static void ecmp_is_slower_than_adaptive_routing(G_GNUC_UNUSED void **state) {
     assert_between(slowdown("fat-tree.routing=ecmp", 0, FC_OP_ALLTOALL, FC_ALGO_DIRECT, GIB), 1.01,
                    2);
     /* PXN keeps to the rails, so fewer of its flows meet. */
@@ -39,7 +39,7 @@ static void ecmp_is_slower_than_adaptive_routing(void **state) {
                    1.1, 4);
 }
 
-static void one_slow_nic_holds_back_a_ring(void **state) {
+static void one_slow_nic_holds_back_a_ring(G_GNUC_UNUSED void **state) {
     assert_between(slowdown("!node3/nic0=0.5", 8, FC_OP_ALL_REDUCE, FC_ALGO_RING, 8 * GIB), 1.5, 2);
     assert_close(slowdown("!node8/nic0=0.5", 8, FC_OP_ALL_REDUCE, FC_ALGO_RING, 8 * GIB), 1, 1e-9);
 
@@ -52,7 +52,7 @@ static void one_slow_nic_holds_back_a_ring(void **state) {
     assert_contains(name, "node3/nic0");
 }
 
-static void scattered_nodes_load_the_spine(void **state) {
+static void scattered_nodes_load_the_spine(G_GNUC_UNUSED void **state) {
     g_autoptr(FcPlatform) platform = make_platform(H200, "fat-tree.oversubscription=4");
     double seconds[2];
     for (int i = 0; i < 2; i++) {
@@ -65,12 +65,12 @@ static void scattered_nodes_load_the_spine(void **state) {
     assert_between(seconds[1] / seconds[0], 1.5, 4);
 }
 
-static void sharp_halves_what_a_nic_sends(void **state) {
+static void sharp_halves_what_a_nic_sends(G_GNUC_UNUSED void **state) {
     assert_between(slowdown("fat-tree.sharp=true", 0, FC_OP_ALL_REDUCE, FC_ALGO_AUTO, 8 * GIB),
                    0.45, 0.8);
 }
 
-static void a_torus_is_worse_than_a_tree_for_all_to_all(void **state) {
+static void a_torus_is_worse_than_a_tree_for_all_to_all(G_GNUC_UNUSED void **state) {
     assert_true(
         seconds_on("ascend910b-torus-1024", NULL, 0, FC_OP_ALLTOALL, FC_ALGO_DIRECT, GIB) >
         2 * seconds_on("ascend910b-fattree-1024", NULL, 0, FC_OP_ALLTOALL, FC_ALGO_DIRECT, GIB));

@@ -141,6 +141,7 @@ static bool add_answer(const Answering *answering, FcMethod method, GError **err
                                             : 1 - answer.goodput.value);
     }
     fc_put_whole(row, "spares", scenario->spares);
+    fc_put_whole(row, "spare_nodes", (int64_t)scenario->spares * scenario->pools);
     if (fault_case->training != NULL) {
         fc_put_number(row, "effective_tokens_per_s",
                       fault_case->forecast.tokens_per_second * answer.goodput.value);
@@ -271,7 +272,10 @@ static bool availability(const FcArguments *arguments, FcReport *report, GError 
         return solve_chain_file(arguments, text, report, error);
     }
     if (fc_flag_given(arguments, &AT)) {
-        return fc_fail(error, "--at is for a chain of your own; add --model with its file");
+        return source != NULL
+                   ? fc_fail(error, "%s holds no <chain>, and --at is for one; name a chain's file",
+                             source)
+                   : fc_fail(error, "--at is for a chain of your own; add --model with its file");
     }
     g_autoptr(FcFaultCase) fault_case = fc_read_fault_case(arguments, text, report, error);
     return fault_case != NULL && answer_model(arguments, fault_case, report, error);

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/setting.h"
+#include "platforms/fat_tree.h"
 #include "platforms/load.h"
 
 static const FcColumn SIZE_COLUMNS[] = {
@@ -31,6 +32,25 @@ static void add_platform(FcTable *table, const FcPlatform *platform) {
     fc_put_text(row, "accelerator", platform->model);
     fc_put_text(row, "fabric", summary.fabric);
     fc_put_text(row, "description", platform->description);
+}
+
+static void put_parts(json_t *row, const FcPlatform *platform) {
+    const FcAccelerator *accelerator = &platform->accelerator;
+    const bool switched = platform->topology != NULL && platform->torus == NULL;
+    fc_put_number(row, "peak_tflops", accelerator->bf16_flops / 1e12);
+    fc_put_number(row, "memory_gb", accelerator->memory_bytes / 1e9);
+    fc_put_text(row, "scale_up", FC_SCALE_UP_NAMES[accelerator->scale_up_kind]);
+    fc_put_number(row, "scale_up_gbs", accelerator->scale_up_bandwidth / FC_GBS);
+    fc_put_whole(row, "island_gpus", (int64_t)platform->island_nodes * platform->gpus_per_node);
+    fc_put_whole(row, "nics_per_node", platform->nics_per_node);
+    fc_put_number(row, "nic_gbs", platform->nic_bandwidth / FC_GBS);
+    fc_put_text(row, "topology", platform->topology != NULL ? platform->topology->element : NULL);
+    fc_put_text(row, "routing", switched ? FC_ROUTING_NAMES[platform->routing] : NULL);
+    fc_put_bool(row, "sharp", platform->sharp);
+    json_object_set_new(row, "switch_ports",
+                        platform->fat_tree != NULL ? json_integer(platform->fat_tree->radix)
+                                                   : json_null());
+    fc_put_text(row, "library", FC_LIBRARY_NAMES[platform->library]);
 }
 
 static bool list_platforms(const FcArguments *arguments G_GNUC_UNUSED, FcReport *report,
@@ -75,6 +95,7 @@ static bool show_platform(const FcArguments *arguments, FcReport *report, GError
     fc_table_add_columns(table, SIZE_COLUMNS);
     fc_table_add_columns(table, SHOW_COLUMNS);
     add_platform(table, setting->platform);
+    put_parts(json_array_get(table->rows, 0), setting->platform);
     fc_lines_add(
         report->notes,
         "Bandwidths are per direction. Switches and cables are the fabric's, not the islands'.");

@@ -144,7 +144,7 @@ void fc_add_halving_doubling(FcSchedule *schedule, FcLane lane, FcGroup group, F
             const int from = standing_member(extra, i);
             const int to = standing_member(extra, i ^ distance);
             const FcShares half =
-                standing_shares(extra, (i ^ distance) / distance * distance, distance, even);
+                standing_shares(extra, (i ^ distance) & -distance, distance, even);
             if (op != FC_OP_ALL_GATHER) {
                 send(schedule, group, from, to, 1 + round, half, true);
             }

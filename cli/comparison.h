@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/report.h"
+
+/* One platform of a comparison. */
+typedef struct {
+    const char *label;
+    GArray *flags;   /* FcGivenFlag */
+    FcReport *shown; /* by `platform show` */
+    FcReport *run;   /* by `predict` or `train`; NULL where it cannot run */
+} FcSide;
+
+/* The table of what differs between the platforms. */
+void fc_add_differences(const FcSide *sides, int count, FcReport *report);
+
+/* Adds the sides' rows with their gaps to the quickest, and the answer at the last size. */
+void fc_add_verdict(const FcSide *sides, int count, bool of_job, FcReport *report);

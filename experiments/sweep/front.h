@@ -1,0 +1,20 @@
+#pragma once
+
+#include "experiments/sweep/study.h"
+
+/* Which designs are worth their cost. */
+
+typedef struct {
+    int group;     /* designs compete within one */
+    double cost;   /* NAN where unknown */
+    double figure; /* NAN for a design that cannot run */
+    bool pareto;   /* no other is as cheap and as good, and better in one */
+    bool best;     /* of its group, whatever it costs */
+    bool chosen;   /* the cheapest of its group that reaches the goal */
+} FcContender;
+
+/* Sets the three verdicts. */
+void fc_judge_designs(const FcGoal *goal, FcContender *designs, int count);
+
+/* What the goal asks for, given the group's best figure; NAN for nothing. */
+double fc_goal_target(const FcGoal *goal, double best);

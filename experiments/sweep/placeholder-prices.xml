@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- PLACEHOLDERS. These are round, invented figures, not quotes. All accelerators cost the same
+     here. Copy this file, put in your own, and drop placeholders="true". -->
+<prices format="1" currency="USD" placeholders="true" optics="all">
+  <price part="node" cost="50000" watts="3000"/>
+  <price part="accelerator" cost="30000" watts="700"/>
+
+  <price part="nic" bandwidth="100Gb/s" cost="600" watts="15"/>
+  <price part="nic" bandwidth="200Gb/s" cost="1000" watts="20"/>
+  <price part="nic" bandwidth="400Gb/s" cost="1500" watts="25"/>
+  <price part="nic" bandwidth="800Gb/s" cost="2500" watts="40"/>
+
+  <price part="switch" ports="64" bandwidth="100Gb/s" cost="10000" watts="400"/>
+  <price part="switch" ports="64" bandwidth="200Gb/s" cost="20000" watts="600"/>
+  <price part="switch" ports="64" bandwidth="400Gb/s" cost="30000" watts="800"/>
+  <price part="switch" ports="64" bandwidth="800Gb/s" cost="50000" watts="1200"/>
+
+  <price part="cable" cost="100" watts="0"/>
+
+  <price part="optic" bandwidth="100Gb/s" cost="150" watts="3"/>
+  <price part="optic" bandwidth="200Gb/s" cost="300" watts="5"/>
+  <price part="optic" bandwidth="400Gb/s" cost="600" watts="9"/>
+  <price part="optic" bandwidth="800Gb/s" cost="1000" watts="16"/>
+</prices>

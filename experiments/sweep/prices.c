@@ -1,0 +1,181 @@
+#include "experiments/sweep/prices.h"
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/names.h"
+#include "base/report.h"
+#include "base/xml.h"
+
+#include <math.h>
+
+extern const FcEmbeddedFile FC_PRICES_SCHEMA[];
+extern const FcEmbeddedFile FC_PLACEHOLDER_PRICES[];
+
+enum { PRICES_FORMAT = 1, MOST_PORTS = 65536 };
+#define MOST_COST 1e15
+
+const char *const FC_ITEM_NAMES[] = {"node",  "accelerator", "nic", "switch",
+                                     "cable", "optic",       NULL};
+
+typedef enum { OPTICS_ON_ALL, OPTICS_BETWEEN_SWITCHES, OPTICS_ON_NONE } Optics;
+static const char *const OPTICS_NAMES[] = {"all", "between-switches", "none", NULL};
+
+/* Zero and NULL are no condition. */
+typedef struct {
+    FcItem item;
+    char *accelerator;
+    double bandwidth;
+    int ports;
+    double cost;
+    double watts;
+} Price;
+
+struct FcPrices {
+    char *currency;
+    bool placeholders;
+    Optics optics;
+    GArray *rows; /* Price */
+};
+
+static void clear_price(gpointer price) {
+    g_free(((Price *)price)->accelerator);
+}
+
+void fc_prices_free(FcPrices *prices) {
+    g_free(prices->currency);
+    g_array_unref(prices->rows);
+    g_free(prices);
+}
+
+static bool same_conditions(const Price *a, const Price *b) {
+    return a->item == b->item && a->bandwidth == b->bandwidth && a->ports == b->ports &&
+           fc_name_equal(a->accelerator != NULL ? a->accelerator : "",
+                         b->accelerator != NULL ? b->accelerator : "");
+}
+
+static bool read_price(const FcXml *xml, xmlNode *element, GArray *rows, GError **error) {
+    g_array_append_vals(
+        rows, &(Price){.accelerator = fc_xml_text(element, "accelerator"), .watts = NAN}, 1);
+    Price *price = &g_array_index(rows, Price, rows->len - 1);
+    int item = 0;
+    if (!fc_xml_require(xml, element, "part", "nic", error) ||
+        !fc_xml_require(xml, element, "cost", "1500", error) ||
+        !fc_xml_choice(xml, element, "part", FC_ITEM_NAMES, &item, error) ||
+        !fc_xml_quantity(xml, element, "cost", FC_NUMBER, &price->cost, error) ||
+        !fc_xml_quantity(xml, element, "watts", FC_NUMBER, &price->watts, error) ||
+        !fc_xml_bandwidth(xml, element, "bandwidth", &price->bandwidth, error) ||
+        !fc_xml_int(xml, element, "ports", 1, MOST_PORTS, &price->ports, error)) {
+        return false;
+    }
+    price->item = (FcItem)item;
+    if (price->cost > MOST_COST || price->watts > MOST_COST) {
+        return fc_xml_fail(xml, element, NULL, error,
+                           "that is too much for one part; give at most %g", MOST_COST);
+    }
+    for (guint i = 0; i + 1 < rows->len; i++) {
+        if (same_conditions(&g_array_index(rows, Price, i), price)) {
+            return fc_xml_fail(xml, element, NULL, error,
+                               "this %s has a price already; keep one, or tell them apart by "
+                               "accelerator, bandwidth or ports",
+                               FC_ITEM_NAMES[item]);
+        }
+    }
+    return true;
+}
+
+FcPrices *fc_prices_load(const char *path, GError **error) {
+    g_autofree char *text =
+        path != NULL ? fc_file_read_text(path, error) : g_strdup(FC_PLACEHOLDER_PRICES[0].text);
+    g_autoptr(FcXml) xml =
+        text != NULL ? fc_xml_open(text, path != NULL ? path : FC_PLACEHOLDER_PRICES[0].name,
+                                   FC_PRICES_SCHEMA[0].text, PRICES_FORMAT, error)
+                     : NULL;
+    if (xml == NULL) {
+        return NULL;
+    }
+    xmlNode *root = fc_xml_root(xml);
+    g_autoptr(FcPrices) prices = g_new0(FcPrices, 1);
+    prices->currency = fc_xml_text(root, "currency");
+    prices->rows = g_array_new(FALSE, FALSE, sizeof(Price));
+    g_array_set_clear_func(prices->rows, clear_price);
+    int optics = OPTICS_ON_ALL;
+    bool going = fc_xml_bool(xml, root, "placeholders", &prices->placeholders, error) &&
+                 fc_xml_choice(xml, root, "optics", OPTICS_NAMES, &optics, error);
+    prices->optics = (Optics)optics;
+    for (xmlNode *element = fc_xml_child(root, "price"); element != NULL && going;
+         element = fc_xml_next(element)) {
+        going = read_price(xml, element, prices->rows, error);
+    }
+    return going && fc_xml_validate(xml, error) ? g_steal_pointer(&prices) : NULL;
+}
+
+const char *fc_prices_currency(const FcPrices *prices) {
+    return prices->currency != NULL ? prices->currency : "";
+}
+
+bool fc_prices_are_placeholders(const FcPrices *prices) {
+    return prices->placeholders;
+}
+
+/* The number of its conditions, or -1 if one fails. */
+static int closeness(const Price *price, const FcDesign *design) {
+    const bool holds =
+        (price->accelerator == NULL || fc_name_equal(price->accelerator, design->accelerator)) &&
+        (price->bandwidth == 0 || fabs(design->bandwidth / price->bandwidth - 1) < 1e-6) &&
+        (price->ports == 0 || price->ports == design->ports);
+    return holds ? (price->accelerator != NULL) + (price->bandwidth != 0) + (price->ports != 0)
+                 : -1;
+}
+
+static const Price *find_price(const FcPrices *prices, FcItem item, const FcDesign *design) {
+    const Price *best = NULL;
+    for (guint i = 0; i < prices->rows->len; i++) {
+        const Price *price = &g_array_index(prices->rows, Price, i);
+        best = price->item == item &&
+                       closeness(price, design) > (best != NULL ? closeness(best, design) : -1)
+                   ? price
+                   : best;
+    }
+    return best;
+}
+
+static void count_items(const FcDesign *design, Optics optics, int nodes,
+                        double count[FC_ITEM_COUNT]) {
+    const double node_cables =
+        design->switches > 0 ? (double)design->nodes * design->nics_per_node : design->cables;
+    count[FC_ITEM_NODE] = nodes;
+    count[FC_ITEM_ACCELERATOR] = (double)nodes * design->gpus_per_node;
+    count[FC_ITEM_NIC] = (double)nodes * design->nics_per_node;
+    count[FC_ITEM_SWITCH] = design->switches;
+    count[FC_ITEM_CABLE] = design->cables;
+    count[FC_ITEM_OPTIC] =
+        2 * (optics == OPTICS_ON_ALL             ? design->cables
+             : optics == OPTICS_BETWEEN_SWITCHES ? fmax(0, design->cables - node_cables)
+                                                 : 0);
+}
+
+FcBill fc_price_design(const FcPrices *prices, const FcDesign *design, GPtrArray *warnings) {
+    FcBill bill = {0};
+    double working[FC_ITEM_COUNT];
+    count_items(design, prices->optics, design->nodes + design->spare_nodes, bill.count);
+    count_items(design, prices->optics, design->nodes, working);
+    for (FcItem item = 0; item < FC_ITEM_COUNT; item++) {
+        const Price *price = find_price(prices, item, design);
+        if (bill.count[item] == 0) {
+            continue;
+        }
+        if (price == NULL) {
+            fc_lines_add(warnings,
+                         "the price list has no %s for %s at %g Gb/s with %d-port switches, so "
+                         "such designs have no cost; add one",
+                         FC_ITEM_NAMES[item], design->accelerator, 8 * design->bandwidth / FC_GBS,
+                         design->ports);
+        }
+        bill.cost[item] = price != NULL ? bill.count[item] * price->cost : NAN;
+        bill.total += bill.cost[item];
+        bill.watts += price == NULL                                  ? NAN
+                      : item == FC_ITEM_CABLE && isnan(price->watts) ? 0
+                                                                     : working[item] * price->watts;
+    }
+    return bill;
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "base/error.h"
+
+/* A design's bill of materials, and what it costs. */
+
+typedef enum {
+    FC_ITEM_NODE,
+    FC_ITEM_ACCELERATOR,
+    FC_ITEM_NIC,
+    FC_ITEM_SWITCH,
+    FC_ITEM_CABLE,
+    FC_ITEM_OPTIC,
+    FC_ITEM_COUNT
+} FcItem;
+
+extern const char *const FC_ITEM_NAMES[];
+
+typedef struct {
+    const char *accelerator;
+    double bandwidth; /* of a NIC, and so of every port */
+    int ports;        /* of a switch; 0 where they differ */
+    int nodes;
+    int spare_nodes;
+    int gpus_per_node;
+    int nics_per_node;
+    int switches;
+    int cables;
+} FcDesign;
+
+typedef struct {
+    double count[FC_ITEM_COUNT];
+    double cost[FC_ITEM_COUNT]; /* of all; NAN where the list has no price */
+    double total;
+    double watts; /* without the spares; NAN where the list does not say */
+} FcBill;
+
+typedef struct FcPrices FcPrices;
+
+/* NULL gives the shipped placeholders. */
+FcPrices *fc_prices_load(const char *path, GError **error);
+void fc_prices_free(FcPrices *prices);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcPrices, fc_prices_free)
+
+const char *fc_prices_currency(const FcPrices *prices);
+bool fc_prices_are_placeholders(const FcPrices *prices);
+
+/* Adds a line to `warnings` for each part without a price. */
+FcBill fc_price_design(const FcPrices *prices, const FcDesign *design, GPtrArray *warnings);

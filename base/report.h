@@ -33,6 +33,8 @@ typedef struct {
 
 typedef struct {
     const char *command;
+    const char *const *words; /* after the program's name, as typed; borrowed, and may be NULL */
+    bool for_page;            /* it will be drawn, so a command may add a table for a chart */
     json_t *inputs;
     GPtrArray *tables;  /* FcTable; the results come first */
     GPtrArray *preface; /* lines above the tables */

@@ -1,5 +1,6 @@
 #include "cli/explain.h"
 
+#include "models/collectives/tiers.h"
 #include "platforms/links.h"
 
 static const FcColumn CANDIDATE_COLUMNS[] = {
@@ -32,6 +33,33 @@ FcExplanation fc_explanation_begin(FcReport *report, bool isolated) {
     fc_table_add_columns(explanation.candidates, CANDIDATE_COLUMNS);
     fc_table_add_columns(explanation.links, LINK_COLUMNS);
     return explanation;
+}
+
+FcTable *fc_add_tiers_table(FcReport *report) {
+    static const FcColumn COLUMNS[] = {
+        {"bytes", "size", "", FC_CELL_SIZE},
+        {"tier", "tier", "", FC_CELL_TEXT},
+        {"links", "links in use", "", FC_CELL_WHOLE},
+        {"busiest_utilisation", "busiest", "", FC_CELL_PERCENT},
+        {"mean_utilisation", "mean", "", FC_CELL_PERCENT},
+        {0},
+    };
+    FcTable *table =
+        fc_report_add_table(report, "tiers", "Share of the time that links are busy, by tier");
+    fc_table_add_columns(table, COLUMNS);
+    return table;
+}
+
+void fc_add_tiers(FcTable *table, int64_t bytes, const GArray *tiers) {
+    for (guint i = 0; i < tiers->len; i++) {
+        const FcTierLoad *load = &g_array_index(tiers, FcTierLoad, i);
+        json_t *row = fc_table_add_row(table);
+        fc_put_whole(row, "bytes", bytes);
+        fc_put_text(row, "tier", load->name);
+        fc_put_whole(row, "links", load->links);
+        fc_put_number(row, "busiest_utilisation", load->busiest);
+        fc_put_number(row, "mean_utilisation", load->mean);
+    }
 }
 
 static void add_links(FcTable *table, const FcCall *call, const FcPrediction *prediction) {

@@ -11,6 +11,10 @@ typedef struct {
 
 FcExplanation fc_explanation_begin(FcReport *report, bool isolated);
 
+/* The table of link load by tier, which a page shows even without --explain. */
+FcTable *fc_add_tiers_table(FcReport *report);
+void fc_add_tiers(FcTable *table, int64_t bytes, const GArray *tiers);
+
 /* Explains the first call of the run. */
 bool fc_explain(const FcExplanation *explanation, const FcParameters *parameters, const FcRun *run,
                 GError **error);

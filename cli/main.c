@@ -114,8 +114,8 @@ static void tell(const char *kind, const char *message) {
     (void)fprintf(stderr, "fabricast: %s: %s\n", kind, printable);
 }
 
-static bool run_command(const FcCommand *command, const FcArguments *arguments, GString *out,
-                        bool *found_fault, GError **error) {
+static bool run_command(const FcCommand *command, const FcArguments *arguments,
+                        const char *const *typed, GString *out, bool *found_fault, GError **error) {
     const char *path = fc_flag_text(arguments, &OUTPUT);
     const char *ending = path != NULL ? strrchr(path, '.') : NULL;
     int format = ending != NULL ? MAX(FC_FORMAT_TABLE, fc_name_find(ending + 1, FORMAT_NAMES))
@@ -123,7 +123,12 @@ static bool run_command(const FcCommand *command, const FcArguments *arguments, 
     g_autoptr(FcReport) report = fc_report_new(command->name);
     if (!check_operands(command, arguments, error) ||
         !fc_flag_choice(arguments, &FORMAT, FORMAT_NAMES, &format, error) ||
-        !fc_check_outputs(arguments, &OUTPUT, error) || !command->run(arguments, report, error)) {
+        !fc_check_outputs(arguments, &OUTPUT, error)) {
+        return false;
+    }
+    report->words = typed;
+    report->for_page = format == FC_FORMAT_HTML;
+    if (!command->run(arguments, report, error)) {
         return false;
     }
     for (guint i = 0; i < report->warnings->len; i++) {
@@ -151,6 +156,7 @@ static bool answer(const char *const *words, GString *out, bool *found_fault, GE
         g_string_append(out, "fabricast " FC_VERSION "\n");
         return true;
     }
+    const char *const *typed = words;
     const FcCommand *command = find_command(&words, error);
     if (command == NULL) {
         return false;
@@ -162,7 +168,7 @@ static bool answer(const char *const *words, GString *out, bool *found_fault, GE
         describe_command(command, flags, out);
         return true;
     }
-    return arguments != NULL && run_command(command, arguments, out, found_fault, error);
+    return arguments != NULL && run_command(command, arguments, typed, out, found_fault, error);
 }
 
 static bool print(const GString *out, GError **error) {

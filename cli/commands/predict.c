@@ -3,6 +3,7 @@
 #include "cli/jobs.h"
 #include "cli/sizes.h"
 #include "models/collectives/bottleneck.h"
+#include "models/collectives/tiers.h"
 
 static const FcFlag RESOLUTION = {
     "resolution", 0, "HOW", "stream (default), or chunk: every piece is a flow; for small jobs",
@@ -13,7 +14,7 @@ static const FcFlag ISOLATED = {
     "isolated", 0, NULL,
     "time one broadcast or reduce alone, not as one of nccl-tests' overlapping loop", FC_ONCE};
 static const FcFlag EXPLAIN = {
-    "explain", 0, NULL, "show the candidates, latency against transfer, and the busiest links",
+    "explain", 0, NULL, "show the candidates, latency against transfer, and the load on links",
     FC_ONCE};
 static const FcFlag TRACE = {"trace", 0, "FILE", "write a timeline that ui.perfetto.dev opens",
                              FC_WRITTEN};
@@ -49,6 +50,8 @@ typedef struct {
     FcPredictor *predictor;
     FcRunOptions options;
     const FcExplanation *explanation; /* or NULL */
+    FcTable *tiers;                   /* or NULL */
+    int64_t tiers_from;               /* the least size that it lists */
     FcReport *report;
 } Sweep;
 
@@ -107,8 +110,14 @@ static bool predict_size(const Sweep *sweep, const GArray *jobs, int64_t bytes, 
         calls[i].bytes = calls[i].bytes > 0 ? calls[i].bytes : bytes;
     }
     const FcRun run = {sweep->predictor, calls, predictions, count};
-    bool done = fc_predict(sweep->predictor, sweep->setting->parameters, &sweep->options, calls,
-                           count, predictions, error);
+    g_autoptr(GArray) tiers = g_array_new(FALSE, FALSE, sizeof(FcTierLoad));
+    FcRunOptions options = sweep->options;
+    options.tiers = sweep->tiers != NULL && bytes >= sweep->tiers_from ? tiers : NULL;
+    bool done = fc_predict(sweep->predictor, sweep->setting->parameters, &options, calls, count,
+                           predictions, error);
+    if (done && options.tiers != NULL) {
+        fc_add_tiers(sweep->tiers, calls->bytes, tiers);
+    }
     for (int i = 0; i < count && done; i++) {
         done = add_row(sweep, &run, i, error);
     }
@@ -135,6 +144,14 @@ static bool overlaps_in_a_loop(const GArray *jobs) {
     const FcCall *call = &g_array_index(jobs, FcCall, 0);
     return jobs->len == 1 && call->comm->platform->library == FC_NCCL &&
            (call->op == FC_OP_BROADCAST || call->op == FC_OP_REDUCE);
+}
+
+static int64_t largest(const GArray *sizes) {
+    int64_t bytes = 0;
+    for (guint i = 0; i < sizes->len; i++) {
+        bytes = MAX(bytes, g_array_index(sizes, int64_t, i));
+    }
+    return bytes;
 }
 
 static bool predict(const FcArguments *arguments, FcReport *report, GError **error) {
@@ -179,6 +196,8 @@ static bool predict(const FcArguments *arguments, FcReport *report, GError **err
                           .isolated = isolated,
                           .timeline = timeline},
                          explains ? &explanation : NULL,
+                         explains || report->for_page ? fc_add_tiers_table(report) : NULL,
+                         explains ? 0 : largest(sizes),
                          report};
     for (guint i = 0; i < sizes->len; i++) {
         if (!predict_size(&sweep, jobs, g_array_index(sizes, int64_t, i), error)) {

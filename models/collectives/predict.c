@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "models/collectives/bottleneck.h"
 #include "models/collectives/lowering.h"
+#include "models/collectives/tiers.h"
 
 #include <math.h>
 
@@ -241,7 +242,7 @@ static double held_back_seconds(const FcPlan *plan, const FcSpan *spans, const L
 }
 
 static void find_limits(const FcNetwork *network, const FcPlan *plan, const Lowered *lowered,
-                        int count, FcPrediction *predictions) {
+                        int count, GArray *tiers, FcPrediction *predictions) {
     g_autofree double *all_bytes = g_new0(double, network->links->len);
     fc_plan_sum_link_bytes(plan, 0, fc_plan_task_count(plan), all_bytes);
     for (int i = 0; i < count; i++) {
@@ -251,6 +252,9 @@ static void find_limits(const FcNetwork *network, const FcPlan *plan, const Lowe
         }
         const FcLinkUse use = {network, plan, all_bytes, own_bytes != NULL ? own_bytes : all_bytes};
         fc_find_bottleneck(&use, lowered[i].channel_seconds, &predictions[i]);
+        if (i == 0 && tiers != NULL) {
+            fc_load_tiers(&use, predictions->seconds, tiers);
+        }
     }
 }
 
@@ -298,7 +302,7 @@ bool fc_predict(FcPredictor *predictor, const FcParameters *parameters, const Fc
         }
     }
     if (!options->skip_links) {
-        find_limits(&predictor->network, plan, lowered, count, predictions);
+        find_limits(&predictor->network, plan, lowered, count, options->tiers, predictions);
     }
     divide_times(predictions, lowered->repeats);
     return true;

@@ -20,6 +20,7 @@ typedef struct {
     bool isolated;        /* a broadcast or reduce is not timed as one of a benchmark's loop */
     bool skip_links;      /* leave `busiest` empty and `limit` unset, which is quicker */
     FcTimeline *timeline; /* or NULL */
+    GArray *tiers;        /* or NULL; gets the first call's FcTierLoad, unless links are skipped */
 } FcRunOptions;
 
 enum { FC_BUSIEST_LINKS = 5, FC_MOST_CHUNK_FLOWS = 5000000 };

@@ -1,69 +1,212 @@
-#include "cli/writers/cells.h"
+#include "base/embedded.h"
+#include "cli/pages/pages.h"
+#include "cli/writers/html_chart.h"
+#include "cli/writers/html_tables.h"
+#include "cli/writers/html_text.h"
 #include "cli/writers/writers.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-static const char STYLE[] =
-    "body{font:15px/1.45 system-ui,sans-serif;margin:2em auto;max-width:76em;padding:0 1em}"
-    "table{border-collapse:collapse;font-variant-numeric:tabular-nums}"
-    "th,td{padding:.2em .8em;border-bottom:1px solid #ddd;text-align:right}"
-    ".text{text-align:left}.warning{background:#fff4d6;padding:.4em .8em}";
+/* One file each; the first two have NULL text where the build did not find theirs. */
+extern const FcEmbeddedFile FC_CHART_LIBRARY[];
+extern const FcEmbeddedFile FC_CHART_LICENCE[];
+extern const FcEmbeddedFile FC_PAGE_STYLE[];
+extern const FcEmbeddedFile FC_PAGE_SCRIPT[];
 
-static void write_element(const char *tag, const char *class, const char *text, GString *out) {
-    g_autofree char *printable = fc_printable(text);
-    g_autofree char *escaped = g_markup_escape_text(printable, -1);
-    g_string_append_printf(out, "<%s class=\"%s\">%s</%s>", tag, class, escaped, tag);
+/* The weakest first. */
+static const struct {
+    const char *name;
+    const char *meaning;
+    bool doubtful;
+} BASES[] = {
+    {"unvalidated", "No measurement of such a system stands behind these figures.", true},
+    {"extrapolated", "These figures go beyond what was measured.", true},
+    {"default", "These figures rest on the stock parameters, not on measurements of this cluster.",
+     false},
+    {"calibrated", "These figures rest on a calibration, within the range that it measured.",
+     false},
+};
+
+static bool draws(const FcPage *page) {
+    return page->charts->len > 0 && FC_CHART_LIBRARY->text != NULL;
 }
 
-static void write_paragraphs(const GPtrArray *lines, const char *class, GString *out) {
-    for (guint i = 0; i < lines->len; i++) {
-        write_element("p", class, lines->pdata[i], out);
+static void allow(const char *text, GString *out) {
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 digest[32];
+    gsize size = sizeof digest;
+    g_checksum_update(checksum, (const guchar *)text, -1);
+    g_checksum_get_digest(checksum, digest, &size);
+    g_autofree char *encoded = g_base64_encode(digest, size);
+    g_string_append_printf(out, " 'sha256-%s'", encoded);
+}
+
+/* The policy lets the page fetch nothing, and run only the scripts that were built in. */
+static void write_head(const FcPage *page, GString *out) {
+    g_string_append(out,
+                    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+                    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                    "base-uri 'none'; form-action 'none'; style-src");
+    allow(FC_PAGE_STYLE->text, out);
+    if (draws(page)) {
+        g_string_append(out, "; script-src");
+        allow(FC_CHART_LIBRARY->text, out);
+        allow(FC_PAGE_SCRIPT->text, out);
+    }
+    g_string_append(
+        out,
+        "\">\n<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>");
+    fc_html_text(page->title, out);
+    g_string_append_printf(out, " - Fabricast</title>\n<style>%s</style></head>\n",
+                           FC_PAGE_STYLE->text);
+}
+
+static void write_paragraphs(const GPtrArray *lines, guint first, const char *class, GString *out) {
+    for (guint i = first; i < lines->len; i++) {
+        fc_html_element("p", class, lines->pdata[i], out);
         g_string_append_c(out, '\n');
     }
 }
 
-static void write_grid(const FcTable *table, GString *out) {
-    g_autoptr(GArray) shown = fc_shown_columns(table);
-    g_string_append(out, "<table>\n");
-    for (size_t line = 0; line <= json_array_size(table->rows); line++) {
-        g_string_append(out, "<tr>");
-        for (guint c = 0; c < shown->len; c++) {
-            const FcColumn *column = &g_array_index(shown, FcColumn, c);
-            g_autofree char *text =
-                line > 0 ? fc_cell_text(json_array_get(table->rows, line - 1), column)
-                : *column->unit == '\0' ? g_strdup(column->heading)
-                                        : g_strdup_printf("%s (%s)", column->heading, column->unit);
-            write_element(line > 0 ? "td" : "th", column->style == FC_CELL_TEXT ? "text" : "number",
-                          text, out);
-        }
-        g_string_append(out, "</tr>\n");
+static void write_answer(const FcPage *page, GString *out) {
+    const GPtrArray *preface = page->report->preface;
+    const bool answered = page->answer->len > 0;
+    g_string_append_printf(out, "<header%s>\n<p class=\"kind\">Fabricast · ",
+                           page->report->failed ? " class=\"failed\"" : "");
+    fc_html_text(page->title, out);
+    g_string_append(out, "</p>\n");
+    fc_html_element("h1", NULL,
+                    answered           ? page->answer->pdata[0]
+                    : preface->len > 0 ? preface->pdata[0]
+                                       : page->title,
+                    out);
+    write_paragraphs(page->answer, 1, "answer", out);
+    write_paragraphs(preface, answered ? 0 : 1, "preface", out);
+    g_string_append(out, "</header>\n");
+}
+
+static void write_figures(const GArray *figures, GString *out) {
+    if (figures->len == 0) {
+        return;
     }
-    g_string_append(out, "</table>\n");
+    g_string_append(out, "<dl class=\"figures\">\n");
+    for (guint i = 0; i < figures->len; i++) {
+        const FcFigure *figure = &g_array_index(figures, FcFigure, i);
+        g_string_append(out, "<div>");
+        fc_html_element("dt", NULL, figure->label, out);
+        fc_html_element("dd", "value", figure->value, out);
+        if (figure->detail != NULL) {
+            fc_html_element("dd", "detail", figure->detail, out);
+        }
+        g_string_append(out, "</div>\n");
+    }
+    g_string_append(out, "</dl>\n");
+}
+
+static void write_trust(FcPage *page, GString *out) {
+    const GPtrArray *warnings = page->report->warnings;
+    const size_t rows = json_array_size(page->results);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    bool doubtful = warnings->len > 0;
+    for (size_t b = 0; b < G_N_ELEMENTS(BASES); b++) {
+        size_t count = 0;
+        for (size_t r = 0; r < rows; r++) {
+            count +=
+                g_str_equal(fc_row_text(json_array_get(page->results, r), "basis"), BASES[b].name);
+        }
+        if (count > 0) {
+            doubtful |= BASES[b].doubtful;
+            g_string_append_printf(
+                lines, "<p><strong>Basis: %s%s.</strong> %s</p>\n", BASES[b].name,
+                count < rows ? fc_page_text(page, " in %zu of %zu rows", count, rows) : "",
+                BASES[b].meaning);
+        }
+    }
+    for (guint i = 0; i < warnings->len; i++) {
+        g_string_append(lines, "<p><strong>Warning:</strong> ");
+        fc_html_text(warnings->pdata[i], lines);
+        g_string_append(lines, "</p>\n");
+    }
+    if (lines->len > 0) {
+        g_string_append_printf(out, "<div class=\"trust%s\">\n%s</div>\n", doubtful ? " doubt" : "",
+                               lines->str);
+    }
+}
+
+/* They stay hidden until the script shows them. */
+static void write_charts(const FcPage *page, GString *out) {
+    g_string_append(out, "<noscript><p class=\"note\">The charts need JavaScript; the tables hold "
+                         "their figures.</p></noscript>\n"
+                         "<section id=\"charts\" hidden>\n");
+    bool starts_line = true;
+    for (guint i = 0; i < page->charts->len; i++) {
+        const FcChart *chart = page->charts->pdata[i];
+        const FcChart *next = i + 1 < page->charts->len ? page->charts->pdata[i + 1] : NULL;
+        const bool wide = starts_line && (chart->wide || next == NULL || next->wide);
+        starts_line = wide || !starts_line;
+        g_string_append(out, wide ? "<figure class=\"wide\">" : "<figure>");
+        fc_html_element("figcaption", NULL, chart->title, out);
+        g_string_append(out, "<div class=\"plot\"><canvas role=\"img\" aria-label=\"");
+        fc_html_text(chart->title, out);
+        g_string_append(out, "\"></canvas></div>");
+        if (chart->note != NULL) {
+            fc_html_element("p", "note", chart->note, out);
+        }
+        g_string_append(out, "</figure>\n");
+    }
+    g_string_append(out, "</section>\n");
+}
+
+static void write_footer(const FcPage *page, GString *out) {
+    g_string_append(out, "<footer>Made by Fabricast " FC_VERSION ".\n");
+    if (draws(page)) {
+        const char *licence = FC_CHART_LICENCE->text;
+        const char *terms = licence != NULL ? strstr(licence, "Permission is hereby") : NULL;
+        g_autoptr(GString) text = g_string_new(terms);
+        g_string_replace(text, "\n .\n", "\n", 0); /* Debian's mark for an empty line */
+        g_string_append(out, "<details><summary>Charts by Chart.js, © Chart.js Contributors, under "
+                             "the MIT licence.</summary>");
+        fc_html_text(text->str, out);
+        g_string_append(out, "</details>\n");
+    }
+    g_string_append(out, "</footer>\n");
+}
+
+static void write_scripts(FcPage *page, GString *out) {
+    json_t *specs = json_array();
+    for (guint i = 0; i < page->charts->len; i++) {
+        json_array_append_new(specs, fc_html_chart(page, page->charts->pdata[i]));
+    }
+    g_string_append(out, "<script type=\"application/json\" id=\"specs\">");
+    fc_html_json(specs, out);
+    json_decref(specs);
+    g_string_append_printf(out, "</script>\n<script>%s</script>\n<script>%s</script>\n",
+                           FC_CHART_LIBRARY->text, FC_PAGE_SCRIPT->text);
 }
 
 void fc_write_html(const FcReport *report, GString *out) {
-    g_string_append_printf(
-        out,
-        "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-        "<title>fabricast %s</title>\n<style>%s</style></head><body>\n<h1>fabricast %s</h1>\n",
-        report->command, STYLE, report->command);
-    write_paragraphs(report->preface, "preface", out);
-    write_paragraphs(report->answer, "preface", out);
-    write_paragraphs(report->warnings, "warning", out);
-    for (guint t = 0; t < report->tables->len; t++) {
-        const FcTable *table = report->tables->pdata[t];
-        if (json_array_size(table->rows) == 0) {
-            continue;
-        }
-        if (table->title != NULL) {
-            write_element("h2", "title", table->title, out);
-        }
-        write_grid(table, out);
+    g_autoptr(FcPage) page = fc_page_of(report);
+    write_head(page, out);
+    g_string_append(out, "<body>\n");
+    write_answer(page, out);
+    write_figures(page->figures, out);
+    write_trust(page, out);
+    if (draws(page)) {
+        write_charts(page, out);
+    } else if (page->charts->len > 0) {
+        g_string_append(
+            out, "<p class=\"note\">There are no charts, as this Fabricast was built without "
+                 "Chart.js 3. Install libjs-chart.js and build it again.</p>\n");
     }
-    write_paragraphs(report->notes, "note", out);
-    char *inputs = json_dumps(report->inputs, JSON_REAL_PRECISION(9));
-    write_element("h2", "title", "Inputs", out);
-    write_element("code", "inputs", inputs, out);
-    free(inputs);
-    g_string_append(out, "\n</body></html>\n");
+    fc_html_tables(report, out);
+    if (report->notes->len > 0) {
+        g_string_append(out, "<h2>Notes</h2>\n");
+        write_paragraphs(report->notes, 0, "note", out);
+    }
+    fc_html_inputs(report, out);
+    write_footer(page, out);
+    if (draws(page)) {
+        write_scripts(page, out);
+    }
+    g_string_append(out, "</body></html>\n");
 }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "base/report.h"
+#include "calibrate/diagnosis/findings.h"
+#include "calibrate/measurements.h"
+#include "models/calibration.h"
+
+typedef struct {
+    const FcPlatform *platform;       /* NULL without -p */
+    const FcCalibration *calibration; /* NULL for the defaults */
+    FcMeasurementHints hints;
+    uint64_t seed;
+    FcFindings *findings;
+    FcReport *report; /* for further tables, notes and warnings */
+} FcExamination;
+
+/* One kind of file that `diagnose` takes. A file goes to every examiner that recognises it. To add
+ * one, write its file and list it in examine.c. */
+typedef struct {
+    const char *name;
+    /* `head` is the file's first bytes, up to 64 KiB, unzipped, and followed by a NUL. */
+    bool (*recognises)(const char *path, const char *head, size_t length);
+    /* All its files at once, in order of name. `paths` ends with NULL. */
+    bool (*examine)(const FcExamination *examination, const char *const *paths, GError **error);
+} FcExaminer;

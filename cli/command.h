@@ -19,6 +19,7 @@ extern const FcCommand FC_TRAIN_COMMAND;
 extern const FcCommand FC_AVAILABILITY_COMMAND;
 extern const FcCommand FC_COMPARE_COMMAND;
 extern const FcCommand FC_SWEEP_COMMAND;
+extern const FcCommand FC_CHECK_COMMAND;
 extern const FcCommand FC_VALIDATE_COMMAND;
 extern const FcCommand FC_CALIBRATE_COMMAND;
 extern const FcCommand FC_CAMPAIGN_COMMAND;

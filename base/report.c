@@ -33,6 +33,9 @@ void fc_report_free(FcReport *report) {
     g_ptr_array_unref(report->answer);
     g_ptr_array_unref(report->notes);
     g_ptr_array_unref(report->warnings);
+    if (report->document != NULL) {
+        g_string_free(report->document, TRUE);
+    }
     g_free(report);
 }
 

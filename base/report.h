@@ -41,7 +41,9 @@ typedef struct {
     GPtrArray *answer;  /* sentences that say what the results come to; may be empty */
     GPtrArray *notes;   /* lines below them */
     GPtrArray *warnings;
-    bool failed; /* a check failed or a fault was found */
+    GString *document;   /* the product of a command that has no tables; else NULL */
+    int document_format; /* which of that command's formats is wanted */
+    bool failed;         /* a check failed or a fault was found */
 } FcReport;
 
 FcReport *fc_report_new(const char *command);

@@ -24,6 +24,7 @@ typedef struct {
     char *message;
     int line;
     const xmlNode *node;
+    bool lost_entity;
 } Complaint;
 
 static const char *name_of(const xmlNode *node) {
@@ -37,9 +38,11 @@ static const char *const *as_names(const GPtrArray *names) {
 /* Later complaints are echoes of the first. */
 static void keep_first_complaint(void *data, LibxmlError report) {
     Complaint *complaint = data;
-    if (complaint->message == NULL && report->level >= XML_ERR_ERROR) {
+    /* Where a DTD is named, libxml2 drops an unknown entity from the text and goes on. */
+    const bool lost_entity = report->code == XML_WAR_UNDECLARED_ENTITY;
+    if (complaint->message == NULL && (report->level >= XML_ERR_ERROR || lost_entity)) {
         char *message = g_strdelimit(g_strchomp(g_strdup(report->message)), "\n", ' ');
-        *complaint = (Complaint){message, report->line, report->node};
+        *complaint = (Complaint){message, report->line, report->node, lost_entity};
     }
 }
 
@@ -63,6 +66,9 @@ static xmlDoc *parse(const char *text, const char *origin, GError **error) {
                                      XML_PARSE_NONET | XML_PARSE_BIG_LINES);
     xmlSetStructuredErrorFunc(NULL, NULL);
     g_autofree char *message = complaint.message;
+    if (complaint.lost_entity) {
+        g_clear_pointer(&document, xmlFreeDoc);
+    }
     if (document == NULL) {
         (void)fc_fail(error, "%s:%d: malformed XML (%s); check the tags and quotes up to this line",
                       origin, complaint.line, message != NULL ? message : "no document");
@@ -170,6 +176,23 @@ FcXml *fc_xml_open(const char *text, const char *origin, const char *schema, int
     xml->document = parse(text, origin, error);
     if (xml->document == NULL || !check_root(xml, newest_format, error) ||
         !check_names(xml, fc_xml_root(xml), error)) {
+        return NULL;
+    }
+    return g_steal_pointer(&xml);
+}
+
+FcXml *fc_xml_open_foreign(const char *text, const char *origin, GError **error) {
+    g_autoptr(FcXml) xml = g_new0(FcXml, 1);
+    xml->origin = g_strdup(origin);
+    xml->overrides = g_hash_table_new(NULL, NULL);
+    xml->document = parse(text, origin, error);
+    if (xml->document == NULL) {
+        return NULL;
+    }
+    if (xml->document->intSubset != NULL && xml->document->intSubset->children != NULL) {
+        (void)fc_xml_fail(xml, fc_xml_root(xml), NULL, error,
+                          "entities and other DOCTYPE declarations are not read; remove them and "
+                          "write the values in place");
         return NULL;
     }
     return g_steal_pointer(&xml);

@@ -15,6 +15,11 @@ typedef struct FcXml FcXml;
  * that declares each element globally, the root first. */
 FcXml *fc_xml_open(const char *text, const char *origin, const char *schema, int newest_format,
                    GError **error);
+
+/* A document in another program's format, without a schema, so neither overridden nor validated.
+ * Its DOCTYPE may name a DTD, which is never opened, but may declare nothing. */
+FcXml *fc_xml_open_foreign(const char *text, const char *origin, GError **error);
+
 void fc_xml_free(FcXml *xml);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcXml, fc_xml_free)
 

@@ -11,6 +11,10 @@ typedef struct {
     const char *example;        /* the words after its name */
     const FcFlag *const *flags; /* ends with NULL; --format and -o are added */
     const FcFlag *output;       /* its own -o, when that is not where the report goes; or NULL */
+    /* For a command whose product is a document, not tables: its --format, and the formats, which
+     * are also file endings. The first is the default, and NULL ends them. */
+    const FcFlag *format;
+    const char *const *formats;
     bool (*run)(const FcArguments *arguments, FcReport *report, GError **error);
 } FcCommand;
 
@@ -25,6 +29,8 @@ extern const FcCommand FC_CALIBRATE_COMMAND;
 extern const FcCommand FC_CAMPAIGN_COMMAND;
 extern const FcCommand FC_PLATFORM_LIST_COMMAND;
 extern const FcCommand FC_PLATFORM_SHOW_COMMAND;
+extern const FcCommand FC_PLATFORM_DRAW_COMMAND;
+extern const FcCommand FC_PLATFORM_EXPORT_COMMAND;
 extern const FcCommand FC_JOB_LIST_COMMAND;
 extern const FcCommand FC_JOB_SHOW_COMMAND;
 extern const FcCommand FC_JOB_IMPORT_COMMAND;

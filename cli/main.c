@@ -12,11 +12,23 @@
 typedef enum { EXIT_DONE, EXIT_FOUND_FAULT, EXIT_BAD_INPUT, EXIT_SYSTEM_FAILED } ExitStatus;
 
 static const FcCommand *const COMMANDS[] = {
-    &FC_PREDICT_COMMAND,       &FC_TRAIN_COMMAND,         &FC_AVAILABILITY_COMMAND,
-    &FC_COMPARE_COMMAND,       &FC_SWEEP_COMMAND,         &FC_CHECK_COMMAND,
-    &FC_VALIDATE_COMMAND,      &FC_CALIBRATE_COMMAND,     &FC_CAMPAIGN_COMMAND,
-    &FC_PLATFORM_LIST_COMMAND, &FC_PLATFORM_SHOW_COMMAND, &FC_JOB_LIST_COMMAND,
-    &FC_JOB_SHOW_COMMAND,      &FC_JOB_IMPORT_COMMAND,    NULL,
+    &FC_PREDICT_COMMAND,
+    &FC_TRAIN_COMMAND,
+    &FC_AVAILABILITY_COMMAND,
+    &FC_COMPARE_COMMAND,
+    &FC_SWEEP_COMMAND,
+    &FC_CHECK_COMMAND,
+    &FC_VALIDATE_COMMAND,
+    &FC_CALIBRATE_COMMAND,
+    &FC_CAMPAIGN_COMMAND,
+    &FC_PLATFORM_LIST_COMMAND,
+    &FC_PLATFORM_SHOW_COMMAND,
+    &FC_PLATFORM_DRAW_COMMAND,
+    &FC_PLATFORM_EXPORT_COMMAND,
+    &FC_JOB_LIST_COMMAND,
+    &FC_JOB_SHOW_COMMAND,
+    &FC_JOB_IMPORT_COMMAND,
+    NULL,
 };
 
 static const char *const FORMAT_NAMES[] = {"table", "csv", "json", "html", NULL};
@@ -35,7 +47,7 @@ static GPtrArray *flags_of(const FcCommand *command) {
     for (const FcFlag *const *flag = command->flags; *flag != NULL; flag++) {
         g_ptr_array_add(flags, (gpointer)*flag);
     }
-    g_ptr_array_add(flags, (gpointer)&FORMAT);
+    g_ptr_array_add(flags, (gpointer)(command->format != NULL ? command->format : &FORMAT));
     g_ptr_array_add(flags, (gpointer)(command->output != NULL ? command->output : &OUTPUT));
     g_ptr_array_add(flags, (gpointer)&HELP);
     g_ptr_array_add(flags, NULL);
@@ -112,20 +124,30 @@ static void tell(const char *kind, const char *message) {
     (void)fprintf(stderr, "fabricast: %s: %s\n", kind, printable);
 }
 
+static void write_product(const FcReport *report, int format, GString *out) {
+    if (report->document != NULL) {
+        g_string_append(out, report->document->str);
+    } else {
+        WRITERS[format](report, out);
+    }
+}
+
 static bool run_command(const FcCommand *command, const FcArguments *arguments,
                         const char *const *typed, GString *out, bool *found_fault, GError **error) {
     const char *path = fc_flag_text(arguments, &OUTPUT);
     const char *ending = path != NULL ? strrchr(path, '.') : NULL;
-    int format = ending != NULL ? MAX(FC_FORMAT_TABLE, fc_name_find(ending + 1, FORMAT_NAMES))
-                                : FC_FORMAT_TABLE;
+    const bool tabular = command->format == NULL;
+    const char *const *formats = tabular ? FORMAT_NAMES : command->formats;
+    int format = ending != NULL ? MAX(0, fc_name_find(ending + 1, formats)) : 0;
     g_autoptr(FcReport) report = fc_report_new(command->name);
     if (!check_operands(command, arguments, error) ||
-        !fc_flag_choice(arguments, &FORMAT, FORMAT_NAMES, &format, error) ||
+        !fc_flag_choice(arguments, tabular ? &FORMAT : command->format, formats, &format, error) ||
         !fc_check_outputs(arguments, &OUTPUT, error)) {
         return false;
     }
     report->words = typed;
-    report->for_page = format == FC_FORMAT_HTML;
+    report->for_page = tabular && format == FC_FORMAT_HTML;
+    report->document_format = format;
     if (!command->run(arguments, report, error)) {
         return false;
     }
@@ -134,11 +156,11 @@ static bool run_command(const FcCommand *command, const FcArguments *arguments,
     }
     *found_fault = report->failed;
     if (path == NULL || g_str_equal(path, "-")) {
-        WRITERS[format](report, out);
+        write_product(report, format, out);
         return true;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    WRITERS[format](report, text);
+    write_product(report, format, text);
     return fc_file_write(path, text, error);
 }
 

@@ -3,7 +3,7 @@
 
 declare -ra BUILD_PACKAGES=(gcc g++ cmake ninja-build pkg-config libsimgrid-dev libboost-dev
     libxml2-dev libgsl-dev libglib2.0-dev libjansson-dev zlib1g-dev libjs-chart.js)
-declare -ra TEST_PACKAGES=(libcmocka-dev libopenmpi-dev openmpi-bin shellcheck)
+declare -ra TEST_PACKAGES=(graphviz libcmocka-dev libopenmpi-dev openmpi-bin shellcheck)
 declare -ra BROWSER_PACKAGES=(chromium fonts-dejavu-core)
 declare -ra LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck git)
 declare -ra SLURM_PACKAGES=(slurm-wlm munge libnss-wrapper)

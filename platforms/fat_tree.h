@@ -50,6 +50,16 @@ static inline int fc_fat_tree_fan(const FcFatTree *tree, int level) {
 /* Switches of a tier; the leaves are tier 0. */
 int fc_fat_tree_switches(const FcFatTree *tree, int tier);
 
+typedef struct {
+    char text[24];
+} FcTierName;
+
+/* "leaf", "spine", "core", "tier4switch" and so on. */
+FcTierName fc_fat_tree_tier_name(int tier);
+
+/* The switch, within its tier, at the top of a cable that is counted across its whole level. */
+int fc_fat_tree_switch_above(const FcFatTree *tree, int level, int cable);
+
 bool fc_fat_tree_join_nics(const FcPlatform *platform, const FcConnection *connection, int from_nic,
                            int to_nic, FcPath *path);
 

@@ -7,13 +7,9 @@ typedef struct {
     int index;
 } Switch;
 
-typedef struct {
-    char text[24];
-} Stem;
-
-static Stem tier_stem(int tier) {
+FcTierName fc_fat_tree_tier_name(int tier) {
     static const char *const STEMS[] = {"leaf", "spine", "core"};
-    Stem stem;
+    FcTierName stem;
     if (tier < (int)G_N_ELEMENTS(STEMS)) {
         g_strlcpy(stem.text, STEMS[tier], sizeof stem.text);
     } else {
@@ -35,6 +31,10 @@ static Switch switch_above(const FcFatTree *tree, int level, int cable) {
     }
     return (Switch){level + 1,
                     cable % width / fan * tree->top_spread + cable % fan % tree->top_spread};
+}
+
+int fc_fat_tree_switch_above(const FcFatTree *tree, int level, int cable) {
+    return switch_above(tree, level, cable).index;
 }
 
 static int level_of(const FcFatTree *tree, int link) {
@@ -64,7 +64,7 @@ char *fc_fat_tree_link_name(const FcPlatform *platform, int link) {
     const FcFatTreeLevel *level = &tree->levels[l];
     const char *direction = (link - level->first_cable_link) % 2 == FC_OUT ? "out" : "in";
     const int fan = fc_fat_tree_fan(tree, l);
-    const Stem stem = tier_stem(l);
+    const FcTierName stem = fc_fat_tree_tier_name(l);
     if (link < level->first_bundle_link) {
         const int cable = (link - level->first_cable_link) / 2;
         return g_strdup_printf("%s%d/up%d %s", stem.text, cable / fan, cable % fan, direction);
@@ -79,7 +79,7 @@ char *fc_fat_tree_link_name(const FcPlatform *platform, int link) {
 static FcPartOutcome take_switch(const FcFatTree *tree, const char **cursor, Switch *found,
                                  GError **error) {
     for (int tier = 0; tier <= MAX(tree->level_count, 2); tier++) {
-        const Stem stem = tier_stem(tier);
+        const FcTierName stem = fc_fat_tree_tier_name(tier);
         if (!fc_name_take_numbered(cursor, stem.text, &found->index)) {
             continue;
         }

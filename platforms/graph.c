@@ -42,6 +42,9 @@ char *fc_graph_switch_advice(const FcGraph *graph, const char *name) {
 }
 
 static double link_bandwidth(const FcPlatform *platform, int link) {
+    if (link == fc_graph_backbone_link(platform)) {
+        return platform->graph->backbone * fc_link_health(platform, link);
+    }
     const int cable = (link - fc_first_fabric_link(platform)) / 2;
     return g_array_index(platform->graph->cables, FcGraphCable, cable).bandwidth *
            fc_link_health(platform, link);
@@ -122,6 +125,12 @@ static bool join_nics(const FcPlatform *platform, const FcConnection *connection
         return false;
     }
     path->switches += hops[at] + (fc_graph_switch(graph, at)->name != NULL);
+    if (graph->backbone > 0) {
+        if (!fc_link_alive(platform, fc_graph_backbone_link(platform))) {
+            return false;
+        }
+        fc_path_add(path, fc_graph_backbone_link(platform));
+    }
     /* Each pair of NICs rounds its sprays at another place, so that the errors cancel. */
     const double offset = unit_interval(fc_hash(fc_hash(0, (uint64_t)from_nic), (uint64_t)to_nic));
     double position = (connection->spray + offset) / platform->sprays;
@@ -140,6 +149,9 @@ static bool join_nics(const FcPlatform *platform, const FcConnection *connection
 
 static char *link_name(const FcPlatform *platform, int link) {
     const FcGraph *graph = platform->graph;
+    if (link == fc_graph_backbone_link(platform)) {
+        return g_strdup("backbone");
+    }
     const int arc = link - fc_first_fabric_link(platform);
     return g_strdup_printf("%s-%s", fc_graph_switch(graph, fc_graph_arc_tail(graph, arc))->name,
                            fc_graph_switch(graph, fc_graph_arc_head(graph, arc))->name);
@@ -215,6 +227,8 @@ static FcPartOutcome degrade(FcPlatform *platform, const char *part, double fact
                 fc_nic_degrade(platform, nic, factor);
             }
         }
+    } else if (platform->graph->backbone > 0 && fc_name_equal(part, "backbone")) {
+        fc_link_degrade(platform, fc_graph_backbone_link(platform), factor);
     } else {
         const FcPartOutcome outcome = degrade_named_cables(platform, part, factor, error);
         if (outcome != FC_PART_DEGRADED) {
@@ -242,8 +256,13 @@ static void summarise(const FcPlatform *platform, FcPlatformSummary *summary) {
         }
     }
     summary->bisection = fc_graph_bisection(platform);
-    g_snprintf(summary->fabric, sizeof summary->fabric, "graph, %s routing on shortest paths",
-               FC_ROUTING_NAMES[platform->routing]);
+    if (graph->backbone > 0) {
+        /* Both directions share it. */
+        summary->bisection = fmin(summary->bisection,
+                                  link_bandwidth(platform, fc_graph_backbone_link(platform)) / 2);
+    }
+    g_snprintf(summary->fabric, sizeof summary->fabric, "graph, %s routing on shortest paths%s",
+               FC_ROUTING_NAMES[platform->routing], graph->backbone > 0 ? ", shared backbone" : "");
 }
 
 const FcTopology FC_GRAPH_TOPOLOGY = {

@@ -21,6 +21,7 @@ struct FcGraph {
     GArray *switches; /* FcGraphSwitch */
     GArray *cables;   /* FcGraphCable */
     int *nic_switch;  /* by NIC; -1 without a cable */
+    double backbone;  /* of one link, after the cables', that all connections cross; 0 for none */
     uint8_t *hops;    /* [to][from], over live cables */
 };
 
@@ -34,6 +35,11 @@ static inline int fc_graph_arc_tail(const FcGraph *graph, int arc) {
 
 static inline int fc_graph_arc_head(const FcGraph *graph, int arc) {
     return fc_graph_arc_tail(graph, arc ^ 1);
+}
+
+/* -1 where there is none. */
+static inline int fc_graph_backbone_link(const FcPlatform *platform) {
+    return platform->graph->backbone > 0 ? platform->link_count - 1 : -1;
 }
 
 /* In any case; -1 when there is none. */

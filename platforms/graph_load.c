@@ -195,7 +195,8 @@ bool fc_graph_load(const FcXml *xml, xmlNode *element, FcPlatform *platform, GEr
         graph->nic_switch[nic] = -1;
     }
     int routing = FC_ROUTING_ADAPTIVE;
-    if (!fc_xml_choice(xml, element, "routing", FC_ROUTING_NAMES, &routing, error)) {
+    if (!fc_xml_choice(xml, element, "routing", FC_ROUTING_NAMES, &routing, error) ||
+        !fc_xml_bandwidth(xml, element, "backbone", &graph->backbone, error)) {
         return false;
     }
     platform->routing = (FcRouting)routing;
@@ -208,7 +209,7 @@ bool fc_graph_load(const FcXml *xml, xmlNode *element, FcPlatform *platform, GEr
     if (!read_cables(xml, element, false, platform, error)) {
         return false;
     }
-    platform->link_count += 2 * (int)graph->cables->len;
+    platform->link_count += 2 * (int)graph->cables->len + (graph->backbone > 0);
     if (!read_cables(xml, element, true, platform, error)) {
         return false;
     }

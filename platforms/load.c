@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/names.h"
+#include "platforms/simgrid/import.h"
 #include "platforms/topology.h"
 
 #include <string.h>
@@ -231,13 +232,18 @@ static bool read_library(const FcXml *xml, xmlNode *element, FcPlatform *platfor
 
 FcPlatform *fc_platform_parse(const char *text, const char *origin, const char *const *overrides,
                               GError **error) {
-    g_autoptr(FcXml) xml =
-        fc_xml_open(text, origin, FC_CLUSTER_SCHEMA[0].text, CLUSTER_FORMAT, error);
+    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *translated = NULL;
+    if (!fc_simgrid_import(text, origin, overrides, &translated, warnings, error)) {
+        return NULL;
+    }
+    g_autoptr(FcXml) xml = fc_xml_open(translated != NULL ? translated : text, origin,
+                                       FC_CLUSTER_SCHEMA[0].text, CLUSTER_FORMAT, error);
     if (xml == NULL) {
         return NULL;
     }
-    for (; overrides != NULL && *overrides != NULL; overrides++) {
-        if (!fc_xml_override(xml, *overrides, error)) {
+    for (size_t i = 0; overrides != NULL && overrides[i] != NULL; i++) {
+        if (!fc_xml_override(xml, overrides[i], error)) {
             return NULL;
         }
     }
@@ -252,7 +258,7 @@ FcPlatform *fc_platform_parse(const char *text, const char *origin, const char *
     platform->overrides = g_strdupv((char **)overrides);
     platform->degradations = g_ptr_array_new_with_free_func(g_free);
     platform->dead_parts = g_ptr_array_new_with_free_func(g_free);
-    platform->warnings = g_ptr_array_new_with_free_func(g_free);
+    platform->warnings = g_steal_pointer(&warnings);
     if (!require_child(xml, root, "node", "count=\"128\" accelerators=\"8\"", error) ||
         !read_nodes(xml, fc_xml_child(root, "node"), platform, error) ||
         !read_racks(xml, fc_xml_child(root, "rack"), platform, error) ||

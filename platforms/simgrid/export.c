@@ -1,0 +1,344 @@
+/* Routes between all pairs would take hundreds of megabytes at 1,024 hosts, so the file lists only
+ * the wires, and SimGrid finds the path of fewest links. That is always one and the same path, so
+ * switches that stand in for one another are merged, and wires are padded with links that cost
+ * nothing but make a detour through another accelerator the longer way. */
+#include "platforms/simgrid/export.h"
+
+#include "base/report.h"
+#include "base/units.h"
+#include "platforms/cabling.h"
+#include "platforms/fat_tree.h"
+#include "platforms/graph.h"
+
+enum { MOST_HOSTS = 16384, MOST_WIRES = 1 << 17, MOST_PADS = 16 };
+
+/* All the cables between two hosts or routers. Without bandwidth it is only padding. */
+typedef struct {
+    int ends[2];
+    double bandwidth;
+    double latency;
+    int length; /* in links, padding included */
+} Wire;
+
+typedef struct {
+    const FcPlatform *platform;
+    FcSimgridLatencies latencies;
+    GPtrArray *names; /* of the accelerators, then the routers */
+    GArray *wires;    /* Wire */
+    GHashTable *wire_of_ends;
+    int scale_up_length;
+} Net;
+
+static int add_vertex(Net *net, char *name) {
+    g_ptr_array_add(net->names, name);
+    return (int)net->names->len - 1;
+}
+
+static const char *name_of(const Net *net, int vertex) {
+    return net->names->pdata[vertex];
+}
+
+static bool is_dead(const Net *net, int vertex) {
+    return vertex < fc_platform_gpus(net->platform) &&
+           net->platform->dead_nodes[vertex / net->platform->gpus_per_node];
+}
+
+static void add_wire(Net *net, Wire wire) {
+    if (wire.ends[0] == wire.ends[1] || is_dead(net, wire.ends[0]) || is_dead(net, wire.ends[1])) {
+        return;
+    }
+    char *key =
+        g_strdup_printf("%d %d", MIN(wire.ends[0], wire.ends[1]), MAX(wire.ends[0], wire.ends[1]));
+    const guint known = GPOINTER_TO_UINT(g_hash_table_lookup(net->wire_of_ends, key));
+    if (known > 0) {
+        g_array_index(net->wires, Wire, known - 1).bandwidth += wire.bandwidth;
+        g_free(key);
+    } else {
+        g_array_append_val(net->wires, wire);
+        g_hash_table_insert(net->wire_of_ends, key, GUINT_TO_POINTER(net->wires->len));
+    }
+}
+
+static void add_islands(Net *net) {
+    const FcPlatform *platform = net->platform;
+    const int per_node = platform->gpus_per_node;
+    const int per_island = per_node * platform->island_nodes;
+    const bool mesh = platform->accelerator.scale_up_kind == FC_SCALE_UP_MESH;
+    int island = 0;
+    for (int gpu = 0; gpu < fc_platform_gpus(platform) && per_island > 1; gpu++) {
+        if (!mesh && gpu % per_island == 0) {
+            island = add_vertex(net, g_strdup_printf("island%d", gpu / per_island));
+        }
+        for (int peer = gpu % per_node + 1; mesh && peer < per_node; peer++) {
+            const double bandwidth = fc_link_bandwidth(platform, fc_mesh_link(platform, gpu, peer));
+            if (bandwidth > 0) {
+                add_wire(net, (Wire){{gpu, gpu - gpu % per_node + peer},
+                                     bandwidth,
+                                     net->latencies.scale_up,
+                                     2 * net->scale_up_length});
+            }
+        }
+        const double bandwidth =
+            mesh ? 0 : fc_link_bandwidth(platform, fc_gpu_link(platform, gpu, FC_GPU_UP));
+        if (bandwidth > 0) {
+            add_wire(net, (Wire){{gpu, island},
+                                 bandwidth,
+                                 net->latencies.scale_up / 2,
+                                 net->scale_up_length});
+        }
+    }
+}
+
+/* A NIC that several accelerators share is a router. Any other is part of its accelerator's host.
+ */
+static bool shares_nics(const FcPlatform *platform) {
+    return platform->torus == NULL && platform->nics_per_node < platform->gpus_per_node;
+}
+
+static void add_nics(Net *net, int nics, int *vertex_of) {
+    const FcPlatform *platform = net->platform;
+    const int per_node = platform->nics_per_node;
+    for (int nic = 0; nic < nics; nic++) {
+        vertex_of[nic] =
+            shares_nics(platform)
+                ? add_vertex(net, g_strdup_printf("node%d-nic%d", nic / per_node, nic % per_node))
+                : nic / per_node * platform->gpus_per_node + fc_nic_owner(platform, nic % per_node);
+    }
+    for (int gpu = 0; shares_nics(platform) && gpu < fc_platform_gpus(platform); gpu++) {
+        const int nic = gpu / platform->gpus_per_node * per_node +
+                        fc_home_nic(platform, gpu % platform->gpus_per_node);
+        add_wire(net, (Wire){{gpu, vertex_of[nic]}, .length = net->scale_up_length + 1});
+    }
+}
+
+/* Switches with equal keys are merged: those above the leaves that are equally far from each leaf.
+ */
+static GString *switch_key(const FcPlatform *platform, const FcCabling *cabling, int index,
+                           int in_tier) {
+    const int tier = fc_cabling_switch(cabling, index)->tier;
+    const FcFatTree *tree = platform->fat_tree;
+    GString *key = g_string_new(NULL);
+    if (tier == 0) {
+        g_string_printf(key, "leaf %d", index);
+    } else if (tree != NULL) {
+        g_string_printf(key, "%d %d", tier,
+                        tier < tree->level_count ? in_tier / tree->levels[tier - 1].width : 0);
+    } else {
+        const guint count = cabling->switches->len;
+        for (guint leaf = 0; leaf < count; leaf++) {
+            if (fc_cabling_switch(cabling, (int)leaf)->tier == 0) {
+                g_string_append_c(key, (char)platform->graph->hops[(size_t)index * count + leaf]);
+            }
+        }
+    }
+    return key;
+}
+
+static void free_key(gpointer key) {
+    g_string_free(key, TRUE);
+}
+
+/* SimGrid's parser, and the host file, are safe only with plain names. */
+static char *plain_name(const char *name) {
+    return g_strcanon(g_strndup(name, 64), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.", '_');
+}
+
+static void add_switches(Net *net, const FcCabling *cabling, int *vertex_of) {
+    g_autoptr(GHashTable) merged =
+        g_hash_table_new_full((GHashFunc)g_string_hash, (GEqualFunc)g_string_equal, free_key, NULL);
+    for (int s = 0, in_tier = 0; s < (int)cabling->switches->len; s++, in_tier++) {
+        const FcSwitch *one = fc_cabling_switch(cabling, s);
+        in_tier = s > 0 && one[-1].tier == one->tier ? in_tier : 0;
+        GString *key = switch_key(net->platform, cabling, s, in_tier);
+        vertex_of[s] = GPOINTER_TO_INT(g_hash_table_lookup(merged, key));
+        if (vertex_of[s] == 0) {
+            /* A user's names may collide with ours, or with each other once they are plain. */
+            g_autofree char *name = plain_name(one->name != NULL ? one->name : "cable");
+            vertex_of[s] = add_vertex(net, net->platform->graph != NULL
+                                               ? g_strdup_printf("switch%d-%s", s, name)
+                                               : g_strdup(name));
+        }
+        g_hash_table_insert(merged, key, GINT_TO_POINTER(vertex_of[s]));
+    }
+}
+
+static void add_fabric(Net *net, const FcCabling *cabling) {
+    g_autofree int *vertex_of = g_new0(int, cabling->nics + cabling->switches->len);
+    add_nics(net, cabling->nics, vertex_of);
+    add_switches(net, cabling, vertex_of + cabling->nics);
+    for (guint c = 0; c < cabling->cables->len; c++) {
+        const FcCable *cable = fc_cabling_cable(cabling, c);
+        const int nics = (cable->ends[0] < cabling->nics) + (cable->ends[1] < cabling->nics);
+        const bool on_host = nics > 0 && !shares_nics(net->platform);
+        if (cable->bandwidth > 0) {
+            add_wire(net, (Wire){{vertex_of[cable->ends[0]], vertex_of[cable->ends[1]]},
+                                 cable->bandwidth,
+                                 (nics * net->latencies.network +
+                                  (2 - nics) * net->latencies.each_switch) /
+                                     2,
+                                 on_host ? net->scale_up_length + 1 : 1});
+        }
+    }
+}
+
+/* Crossing an island, which takes two of these, must be longer than any way between two leaves. */
+static int scale_up_length(const FcPlatform *platform, const FcCabling *cabling) {
+    int longest = platform->fat_tree != NULL ? 2 * platform->fat_tree->level_count : 0;
+    const size_t count = cabling->switches->len;
+    for (size_t i = 0; platform->graph != NULL && i < count * count; i++) {
+        const int hops = platform->graph->hops[i];
+        longest = hops != FC_UNREACHABLE ? MAX(longest, hops) : longest;
+    }
+    return platform->gpus_per_node * platform->island_nodes == 1
+               ? 0
+               : MIN(longest / 2 + 1, MOST_PADS / 2);
+}
+
+static void list_losses(const FcPlatform *platform, GPtrArray *losses) {
+    const bool fabric = platform->nodes > platform->island_nodes;
+    fc_lines_add(losses,
+                 "SMPI runs MPI's algorithms, not %s's: its channels, protocols, launch times and "
+                 "link efficiencies do not carry over, and links run at wire rate",
+                 platform->library == FC_NCCL ? "NCCL" : "HCCL");
+    if (platform->switch_reduces || (fabric && platform->sharp)) {
+        fc_lines_add(losses, "sums in switches (NVLS, SHARP) do not carry over");
+    }
+    if (fabric && platform->torus != NULL) {
+        fc_lines_add(losses,
+                     "dimension-order routing and forwarding latency do not carry over: SimGrid "
+                     "takes one path of fewest links, and does not balance parallel cables");
+    } else if (fabric && (platform->graph != NULL || platform->fat_tree->level_count > 0)) {
+        fc_lines_add(losses,
+                     "%s routing does not carry over: parallel cables and spines are merged into "
+                     "one of their summed bandwidth, as if perfectly balanced, and SimGrid takes "
+                     "one path of fewest links",
+                     FC_ROUTING_NAMES[platform->routing]);
+    }
+    if (fabric && platform->nics_per_node > platform->gpus_per_node && platform->torus == NULL) {
+        fc_lines_add(losses, "an accelerator's NICs add up only where they share a switch; a "
+                             "message takes one path");
+    }
+    if (fabric && platform->graph != NULL && platform->graph->backbone > 0) {
+        fc_lines_add(losses, "the shared backbone does not carry over");
+    }
+    if (fabric && platform->rack_nodes > 0) {
+        fc_lines_add(losses, "the latency of cables between racks does not carry over");
+    }
+    if (platform->dead_parts->len > 0) {
+        fc_lines_add(losses, "dead parts and the hosts of dead nodes are left out; smpirun stops "
+                             "if that cuts two ranks apart");
+    }
+}
+
+static void write_head(const FcPlatform *platform, const GPtrArray *losses, GString *out) {
+    g_string_append(
+        out, "<?xml version=\"1.0\"?>\n<!DOCTYPE platform SYSTEM "
+             "\"https://simgrid.org/simgrid.dtd\">\n<platform version=\"4.1\">\n"
+             "  <!-- Written by 'fabricast platform export'. Each host is one accelerator.\n\n");
+    for (guint i = 0; i < losses->len; i++) {
+        g_string_append_printf(out, "       * %s.\n", (const char *)losses->pdata[i]);
+    }
+    g_autofree char *name = plain_name(platform->name);
+    g_string_append_printf(
+        out,
+        "\n       The config below turns off SMPI's model of TCP over Ethernet. These cfg options "
+        "of\n"
+        "       smpirun come nearest to the library: smpi/allreduce:lr smpi/allgather:ring\n"
+        "       smpi/alltoall:basic_linear smpi/simulate-computation:no\n"
+        "       The pad links carry any load in no time; they only steer the choice of path. -->\n"
+        "  <config>\n"
+        "    <prop id=\"network/crosstraffic\" value=\"0\"/>\n"
+        "    <prop id=\"network/TCP-gamma\" value=\"0\"/>\n"
+        "    <prop id=\"network/weight-S\" value=\"0\"/>\n"
+        "    <prop id=\"smpi/bw-factor\" value=\"0:1\"/>\n"
+        "    <prop id=\"smpi/lat-factor\" value=\"0:1\"/>\n"
+        "  </config>\n"
+        "  <zone id=\"cluster-%s\" routing=\"DijkstraCache\">\n",
+        name);
+}
+
+static void write_vertices(const Net *net, GString *hosts, GString *out) {
+    for (int vertex = 0; vertex < (int)net->names->len; vertex++) {
+        if (vertex >= fc_platform_gpus(net->platform)) {
+            g_string_append_printf(out, "    <router id=\"%s\"/>\n", name_of(net, vertex));
+        } else if (!is_dead(net, vertex)) {
+            g_string_append_printf(out, "    <host id=\"%s\" speed=\"%.9gGf\"/>\n",
+                                   name_of(net, vertex),
+                                   net->platform->accelerator.bf16_flops / 1e9);
+            g_string_append_printf(hosts, "%s\n", name_of(net, vertex));
+        }
+    }
+}
+
+static void write_wires(const Net *net, GString *out) {
+    g_autoptr(GString) routes = g_string_new(NULL);
+    int most_pads = 0;
+    for (guint w = 0; w < net->wires->len; w++) {
+        const Wire *wire = &g_array_index(net->wires, Wire, w);
+        const char *from = name_of(net, wire->ends[0]);
+        const char *to = name_of(net, wire->ends[1]);
+        g_string_append_printf(routes, "    <route src=\"%s\" dst=\"%s\">", from, to);
+        if (wire->bandwidth > 0) {
+            g_string_append_printf(out,
+                                   "    <link id=\"%s:%s\" bandwidth=\"%.9gGBps\" "
+                                   "latency=\"%.6gus\" sharing_policy=\"SPLITDUPLEX\"/>\n",
+                                   from, to, wire->bandwidth / FC_GBS, wire->latency / FC_US);
+            g_string_append_printf(routes, "<link_ctn id=\"%s:%s\" direction=\"UP\"/>", from, to);
+        }
+        const int pads = wire->length - (wire->bandwidth > 0);
+        for (int pad = 0; pad < pads; pad++) {
+            g_string_append_printf(routes, "<link_ctn id=\"pad%d\"/>", pad);
+        }
+        most_pads = MAX(most_pads, pads);
+        g_string_append(routes, "</route>\n");
+    }
+    for (int pad = 0; pad < most_pads; pad++) {
+        g_string_append_printf(out,
+                               "    <link id=\"pad%d\" bandwidth=\"1PBps\" latency=\"0s\" "
+                               "sharing_policy=\"FATPIPE\"/>\n",
+                               pad);
+    }
+    g_string_append(out, routes->str);
+}
+
+GString *fc_simgrid_export(const FcPlatform *platform, FcSimgridLatencies latencies, GString *hosts,
+                           GPtrArray *warnings, GError **error) {
+    const int gpus = fc_platform_gpus(platform);
+    if (gpus > MOST_HOSTS) {
+        (void)fc_fail(
+            error,
+            "an export holds at most %d accelerators, not %d; export a part, with --set node.count",
+            MOST_HOSTS, gpus);
+        return NULL;
+    }
+    g_auto(FcCabling) cabling = fc_cabling(platform);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) wires = g_array_new(FALSE, FALSE, sizeof(Wire));
+    g_autoptr(GHashTable) wire_of_ends =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Net net = {platform, latencies,    names,
+               wires,    wire_of_ends, scale_up_length(platform, &cabling)};
+    for (int gpu = 0; gpu < gpus; gpu++) {
+        add_vertex(&net, g_strdup_printf("node%d-gpu%d", gpu / platform->gpus_per_node,
+                                         gpu % platform->gpus_per_node));
+    }
+    add_islands(&net);
+    if (cabling.cables->len > 0) {
+        add_fabric(&net, &cabling);
+    }
+    if (wires->len > MOST_WIRES) {
+        (void)fc_fail(
+            error, "an export holds at most %d links, not %u; export a part, with --set node.count",
+            MOST_WIRES, wires->len);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) losses = g_ptr_array_new_with_free_func(g_free);
+    list_losses(platform, losses);
+    fc_lines_add_all(warnings, losses);
+    GString *out = g_string_new(NULL);
+    write_head(platform, losses, out);
+    write_vertices(&net, hosts, out);
+    write_wires(&net, out);
+    g_string_append(out, "  </zone>\n</platform>\n");
+    return out;
+}

@@ -41,7 +41,8 @@ void fc_report_free(FcReport *report) {
 
 FcTable *fc_report_add_table(FcReport *report, const char *key, const char *title) {
     FcTable *table = g_new0(FcTable, 1);
-    *table = (FcTable){key, title, g_array_new(FALSE, FALSE, sizeof(FcColumn)), json_array()};
+    *table =
+        (FcTable){key, title, g_array_new(FALSE, FALSE, sizeof(FcColumn)), json_array(), false};
     g_ptr_array_add(report->tables, table);
     return table;
 }

@@ -29,6 +29,7 @@ typedef struct {
     const char *title; /* NULL for the results */
     GArray *columns;   /* FcColumn */
     json_t *rows;
+    bool wordy; /* its cells are sentences, so a terminal gets a paragraph for each row */
 } FcTable;
 
 typedef struct {

@@ -10,15 +10,20 @@ const FcFlag FC_FLAG_MEASURED_NODES = {"nodes", 0, "N", "the nodes, where a file
 const FcFlag FC_FLAG_MEASURED_PER_NODE = {
     "per-node", 0, "G", "the ranks in each node, where a file does not say", FC_ONCE};
 
-FcMeasurements *fc_read_measured(const FcArguments *arguments, FcReport *report, GError **error) {
+bool fc_read_hints(const FcArguments *arguments, FcMeasurementHints *hints, GError **error) {
     const char *op = fc_flag_text(arguments, &FC_FLAG_MEASURED_OP);
-    FcMeasurementHints hints = {.has_op = op != NULL};
+    *hints = (FcMeasurementHints){.has_op = op != NULL};
+    return (op == NULL || fc_op_parse(op, &hints->op, error) ||
+            fc_flag_blame(&FC_FLAG_MEASURED_OP, error)) &&
+           fc_flag_int(arguments, &FC_FLAG_MEASURED_NODES, 1, FC_MOST_GPUS, &hints->nodes, error) &&
+           fc_flag_int(arguments, &FC_FLAG_MEASURED_PER_NODE, 1, FC_MOST_GPUS, &hints->per_node,
+                       error);
+}
+
+FcMeasurements *fc_read_measured(const FcArguments *arguments, FcReport *report, GError **error) {
+    FcMeasurementHints hints;
     g_autoptr(FcMeasurements) measurements = fc_measurements_new();
-    bool read =
-        (op == NULL || fc_op_parse(op, &hints.op, error) ||
-         fc_flag_blame(&FC_FLAG_MEASURED_OP, error)) &&
-        fc_flag_int(arguments, &FC_FLAG_MEASURED_NODES, 1, FC_MOST_GPUS, &hints.nodes, error) &&
-        fc_flag_int(arguments, &FC_FLAG_MEASURED_PER_NODE, 1, FC_MOST_GPUS, &hints.per_node, error);
+    bool read = fc_read_hints(arguments, &hints, error);
     for (const char *const *path = fc_operands(arguments); *path != NULL && read; path++) {
         read = fc_measurements_read(measurements, *path, &hints, error);
     }

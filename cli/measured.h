@@ -12,4 +12,6 @@ extern const FcFlag FC_FLAG_MEASURED_PER_NODE;
 
 #define FC_MEASURED_FLAGS &FC_FLAG_MEASURED_OP, &FC_FLAG_MEASURED_NODES, &FC_FLAG_MEASURED_PER_NODE
 
+bool fc_read_hints(const FcArguments *arguments, FcMeasurementHints *hints, GError **error);
+
 FcMeasurements *fc_read_measured(const FcArguments *arguments, FcReport *report, GError **error);

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <jansson.h>
+
 /* What a diagnosis has found. */
 
 /* From the least to the most. The last two make the exit status 1. */
@@ -22,9 +24,24 @@ typedef struct {
     const char *cause;
     const char *advice;
     FcEvidence evidence;
+    /* The rest may be left out. Within a severity, findings are ranked by these two. */
+    int echo;    /* 0 for a cause; the higher, the likelier that it only follows from another */
+    double when; /* seconds on any clock that all the files share; 0 where unknown */
 } FcSighting;
 
 typedef struct FcFindings FcFindings;
 
 /* Copies what it keeps. */
 void fc_findings_add(FcFindings *findings, const FcSighting *sighting);
+
+FcFindings *fc_findings_new(void);
+void fc_findings_free(FcFindings *findings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcFindings, fc_findings_free)
+
+/* Appends a row for each finding, the gravest first. */
+void fc_findings_list(const FcFindings *findings, json_t *rows);
+
+/* Likewise, for those that are new, or graver, since the last call. */
+void fc_findings_list_news(FcFindings *findings, json_t *rows);
+
+int fc_findings_count(const FcFindings *findings, FcSeverity severity);

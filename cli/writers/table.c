@@ -1,6 +1,10 @@
 #include "cli/writers/cells.h"
 #include "cli/writers/writers.h"
 
+#include <string.h>
+
+enum { PARAGRAPH_WIDTH = 100 };
+
 static void write_lines(const GPtrArray *lines, GString *out) {
     for (guint i = 0; i < lines->len; i++) {
         g_autofree char *line = fc_printable(lines->pdata[i]);
@@ -54,6 +58,41 @@ static void write_grid(const FcTable *table, GString *out) {
     }
 }
 
+/* A word longer than the line stays whole, as it may be a path. */
+static void write_wrapped(const char *text, int indent, GString *out) {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    long used = indent;
+    for (size_t i = 0; words[i] != NULL; i++) {
+        const long width = g_utf8_strlen(words[i], -1);
+        if (width > 0 && used > indent && used + 1 + width > PARAGRAPH_WIDTH) {
+            g_string_append_printf(out, "\n%*s", indent, "");
+            used = indent;
+        }
+        if (width > 0) {
+            g_string_append_printf(out, "%s%s", used > indent ? " " : "", words[i]);
+            used += width + (used > indent);
+        }
+    }
+    g_string_append_c(out, '\n');
+}
+
+void fc_write_paragraph(const GArray *columns, const json_t *row, GString *out) {
+    int width = 0;
+    for (guint c = 0; c < columns->len; c++) {
+        width = MAX(width, (int)strlen(g_array_index(columns, FcColumn, c).heading));
+    }
+    g_string_append_c(out, '\n');
+    for (guint c = 0; c < columns->len; c++) {
+        const FcColumn *column = &g_array_index(columns, FcColumn, c);
+        const json_t *value = json_object_get(row, column->key);
+        if (value != NULL && !json_is_null(value)) {
+            g_autofree char *text = fc_cell_text(row, column);
+            g_string_append_printf(out, "  %-*s  ", width, column->heading);
+            write_wrapped(text, width + 4, out);
+        }
+    }
+}
+
 void fc_write_table(const FcReport *report, GString *out) {
     write_lines(report->preface, out);
     write_lines(report->answer, out);
@@ -62,7 +101,12 @@ void fc_write_table(const FcReport *report, GString *out) {
         if (json_array_size(table->rows) > 0 && table->title != NULL) {
             g_string_append_printf(out, "\n# %s\n", table->title);
         }
-        write_grid(table, out);
+        for (size_t r = 0; table->wordy && r < json_array_size(table->rows); r++) {
+            fc_write_paragraph(table->columns, json_array_get(table->rows, r), out);
+        }
+        if (!table->wordy) {
+            write_grid(table, out);
+        }
     }
     if (report->notes->len > 0 && report->tables->len > 1) {
         g_string_append_c(out, '\n');

@@ -8,3 +8,6 @@ void fc_write_table(const FcReport *report, GString *out);
 void fc_write_csv(const FcReport *report, GString *out);
 void fc_write_json(const FcReport *report, GString *out);
 void fc_write_html(const FcReport *report, GString *out);
+
+/* One row of a wordy table, as fc_write_table() gives it. `columns` holds FcColumn. */
+void fc_write_paragraph(const GArray *columns, const json_t *row, GString *out);

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "calibrate/diagnosis/examiner.h"
+
+extern const FcExaminer FC_LOG_EXAMINER;

@@ -17,6 +17,11 @@ static const FcCommand *const COMMANDS[] = {
     [FC_CASE_PLATFORM_SHOW] = &FC_PLATFORM_SHOW_COMMAND,
 };
 
+/* A command may have its own flag of the same name, with other help. */
+static bool is_flag(const FcGivenFlag *given, const FcFlag *flag) {
+    return g_str_equal(given->flag->name, flag->name);
+}
+
 /* With a NULL folder, paths stay as they are written. */
 static GArray *read_flags(const FcCase *spec, const char *folder, GError **error) {
     g_autoptr(GArray) flags = fc_flag_list_new();
@@ -42,7 +47,7 @@ static GPtrArray *overrides_for(const GArray *flags, bool of_job) {
     GPtrArray *overrides = g_ptr_array_new();
     for (guint i = 0; i < flags->len; i++) {
         const FcGivenFlag *given = &g_array_index(flags, FcGivenFlag, i);
-        if (given->flag == &FC_FLAG_SET &&
+        if (is_flag(given, &FC_FLAG_SET) &&
             (has_job && fc_job_takes_override(given->value)) == of_job) {
             g_ptr_array_add(overrides, given->value);
         }
@@ -68,7 +73,7 @@ static bool add_platform(json_t *inputs, const FcCase *spec, const GArray *flags
     if (platform == NULL) {
         return false;
     }
-    fc_inputs_add_platform(inputs, platform);
+    fc_inputs_add_platform(inputs, platform->text, (const char *const *)overrides->pdata);
     if (spec->command == FC_CASE_PREDICT) {
         fc_inputs_add_default_links(inputs);
     }
@@ -93,13 +98,13 @@ static bool add_job(json_t *inputs, const GArray *flags, const char *source, GEr
 
 static bool add_content(json_t *inputs, const FcCase *spec, const GArray *flags,
                         const FcGivenFlag *given, GError **error) {
-    if (given->flag == &FC_FLAG_PLATFORM) {
+    if (is_flag(given, &FC_FLAG_PLATFORM)) {
         return add_platform(inputs, spec, flags, given->value, error);
     }
-    if (given->flag == &FC_FLAG_JOB) {
+    if (is_flag(given, &FC_FLAG_JOB)) {
         return add_job(inputs, flags, given->value, error);
     }
-    const bool is_model = given->flag == &FC_FLAG_FAULT_MODEL;
+    const bool is_model = is_flag(given, &FC_FLAG_FAULT_MODEL);
     g_autofree char *text =
         is_model ? fc_read_model_text(given->value, error) : fc_file_read_text(given->value, error);
     if (text == NULL) {
@@ -107,7 +112,7 @@ static bool add_content(json_t *inputs, const FcCase *spec, const GArray *flags,
     }
     if (is_model) {
         fc_inputs_add_model(inputs, text);
-    } else if (given->flag == &FC_FLAG_CALIBRATION) {
+    } else if (is_flag(given, &FC_FLAG_CALIBRATION)) {
         fc_inputs_add_calibration(inputs, text);
     } else {
         fc_inputs_add_digest(inputs, given->flag->name, text);

@@ -114,13 +114,13 @@ static FcXml *open_or_digest(json_t *inputs, const char *name, const char *text,
     return xml;
 }
 
-void fc_inputs_add_platform(json_t *inputs, const FcPlatform *platform) {
-    g_autoptr(FcXml) xml = open_or_digest(inputs, "cluster", platform->text, FC_CLUSTER_SCHEMA);
+void fc_inputs_add_platform(json_t *inputs, const char *text, const char *const *overrides) {
+    g_autoptr(FcXml) xml = open_or_digest(inputs, "cluster", text, FC_CLUSTER_SCHEMA);
     if (xml == NULL) {
         return;
     }
-    for (char **override = platform->overrides; override != NULL && *override != NULL; override++) {
-        (void)fc_xml_override(xml, *override, NULL);
+    for (; *overrides != NULL; overrides++) {
+        (void)fc_xml_override(xml, *overrides, NULL);
     }
     add_element(inputs, fc_xml_root(xml), "cluster", "");
 }

@@ -93,8 +93,15 @@ static int number_in(const char *variable, int otherwise) {
     return value != NULL ? (int)strtol(value, NULL, 10) : otherwise;
 }
 
+/* NULL where all are visible. The caller frees it. */
+static GStrv visible_devices(void) {
+    const char *list = g_getenv("CUDA_VISIBLE_DEVICES");
+    return list != NULL ? g_strsplit(list, ",", -1) : NULL;
+}
+
 cudaError_t cudaGetDeviceCount(int *count) {
-    *count = g_getenv("CUDA_VISIBLE_DEVICES") != NULL ? 1 : number_in("STAND_IN_GPUS", 4);
+    g_auto(GStrv) visible = visible_devices();
+    *count = visible != NULL ? (int)g_strv_length(visible) : number_in("STAND_IN_GPUS", 4);
     return *count > 0 ? cudaSuccess : cudaErrorNoDevice;
 }
 
@@ -111,7 +118,9 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, G_GNUC_UNUSED i
 }
 
 cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device) {
-    g_snprintf(pciBusId, len, "0000:%02x:00.0", number_in("CUDA_VISIBLE_DEVICES", device));
+    g_auto(GStrv) visible = visible_devices();
+    const int bus = visible != NULL ? (int)strtol(visible[device], NULL, 10) : device;
+    g_snprintf(pciBusId, len, "0000:%02x:00.0", bus);
     return cudaSuccess;
 }
 

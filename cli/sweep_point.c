@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "cli/training_flags.h"
+#include "experiments/fault_methods.h"
 #include "experiments/sweep/point_store.h"
 
 #include <string.h>
@@ -101,6 +102,16 @@ static int basis_of(const json_t *row) {
     return name != NULL ? fc_name_find(name, FC_BASIS_NAMES) : -1;
 }
 
+/* The largest job; or the method that follows most: a replay, else Monte Carlo, else the chain. */
+static json_t *telling_row(const FcCommand *command, const json_t *rows) {
+    json_t *first = json_array_get(rows, 0);
+    return command == &FC_PREDICT_COMMAND ||
+                   g_strcmp0(json_string_value(json_object_get(first, "method")),
+                             FC_METHOD_NAMES[FC_BY_REPLAY]) == 0
+               ? first
+               : json_array_get(rows, json_array_size(rows) - 1);
+}
+
 static bool add_figures(const FcCommand *command, GArray *flags, json_t *point, GError **error) {
     g_autoptr(FcReport) report = fc_invoke(command, flags, error);
     if (report == NULL) {
@@ -112,8 +123,7 @@ static bool add_figures(const FcCommand *command, GArray *flags, json_t *point, 
         return fc_fail(error,
                        "a point has one message size; give one --size, or make size an axis");
     }
-    json_t *row =
-        json_array_get(rows, command == &FC_TRAIN_COMMAND ? json_array_size(rows) - 1 : 0);
+    json_t *row = telling_row(command, rows);
     json_t *figures = json_object_get(point, "figures");
     const int basis = MAX(basis_of(figures), basis_of(row));
     json_object_update(figures, row);

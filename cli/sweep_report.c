@@ -152,8 +152,12 @@ static bool choose_figure(Reporter *reporter, GError **error) {
                 named != NULL ? reporter->goal.minimises : FIGURES[i - 1].minimised;
         }
     }
-    return (reporter->figure.key != NULL && any_row_has(reporter, reporter->figure.key)) ||
-           refuse_figure(reporter, error);
+    if (reporter->figure.key == NULL || !any_row_has(reporter, reporter->figure.key)) {
+        return refuse_figure(reporter, error);
+    }
+    return reporter->figure.style != FC_CELL_NINES || !(reporter->goal.target > 1) ||
+           fc_fail(error, "%s: %s is a share, and the target is %g; write it like 0.95 or 95%%",
+                   reporter->study->name, reporter->figure.key, reporter->goal.target);
 }
 
 static void add_columns(const Reporter *reporter) {
@@ -164,7 +168,9 @@ static void add_columns(const Reporter *reporter) {
         const char *name = g_intern_string(fc_study_axis(reporter->study, axis)->name);
         fc_table_add_columns(table, (const FcColumn[]){{name, name, "", FC_CELL_TEXT}, {0}});
     }
-    fc_table_add_columns(table, (const FcColumn[]){reporter->figure, {0}});
+    if (!g_strv_contains((const char *const[]){"cost", "power_kw", NULL}, reporter->figure.key)) {
+        fc_table_add_columns(table, (const FcColumn[]){reporter->figure, {0}});
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
         if (!g_str_equal(FIGURES[i].column.key, reporter->figure.key) &&
             !g_str_equal(FIGURES[i].column.key, "tokens_per_s")) {
@@ -210,7 +216,7 @@ static void answer_group(const Reporter *reporter, const FcContender *designs, g
     const FcGoal *goal = &reporter->goal;
     const double target = fc_goal_target(goal, designs[best].figure);
     g_autofree char *aim = isnan(goal->within)
-                               ? g_strdup_printf("that reaches %g", target)
+                               ? g_strdup_printf("that reaches %.12g", target)
                                : g_strdup_printf("within %g%% of the best", 100 * goal->within);
     guint chosen = 0;
     for (; chosen < reporter->points->len &&
@@ -224,9 +230,11 @@ static void answer_group(const Reporter *reporter, const FcContender *designs, g
     if (chosen != best) {
         g_autofree char *design = describe(reporter, best);
         const bool unmet = chosen == reporter->points->len && !isnan(target);
-        fc_lines_add(reporter->report->answer, "%s%s%sThe best is %s.",
-                     unmet ? "There is no priced design " : "", unmet ? aim : "", unmet ? ". " : "",
-                     design);
+        const bool reached =
+            goal->minimises ? designs[best].figure <= target : designs[best].figure >= target;
+        const char *lack = reached ? "There is no price for any design " : "There is no design ";
+        fc_lines_add(reporter->report->answer, "%s%s%sThe best is %s.", unmet ? lack : "",
+                     unmet ? aim : "", unmet ? ". " : "", design);
     }
 }
 
@@ -328,6 +336,31 @@ static void pass_on_warnings(const Reporter *reporter) {
     }
 }
 
+/* What makes designs look more alike in price, or less in speed, than they are. */
+static void warn_of_unfair_terms(const Reporter *reporter) {
+    GPtrArray *warnings = reporter->report->warnings;
+    if (!any_row_has(reporter, "accelerators")) {
+        fc_lines_add(warnings, "without a platform no design has a cost; add -p");
+    }
+    double first_ranks = NAN;
+    for (guint i = 0; i < reporter->points->len; i++) {
+        const json_t *row = row_at(reporter, i);
+        const double working = number_in(row, "accelerators") *
+                               (1 - whole_in(row, "spare_nodes") / number_in(row, "nodes"));
+        if (number_in(row, "gpus") < working - 0.5) {
+            fc_lines_add(warnings, "a job uses part of its platform, and the cost is the whole "
+                                   "platform's; node.count changes its size");
+        }
+        if (fc_study_group(reporter->study, g_array_index(reporter->points, int, i)) == 0) {
+            first_ranks = isnan(first_ranks) ? number_in(row, "ranks") : first_ranks;
+            if (fabs(number_in(row, "ranks") - first_ranks) > 0) {
+                fc_lines_add(warnings, "designs that compete run different numbers of ranks; give "
+                                       "--nodes, or apart=\"true\" on the axis");
+            }
+        }
+    }
+}
+
 static void note_interval(const Reporter *reporter) {
     double widest = 0;
     for (guint i = 0; i < reporter->points->len; i++) {
@@ -381,6 +414,7 @@ bool fc_report_sweep(const FcStudy *study, const FcPrices *prices, const json_t 
     pass_on_warnings(&reporter);
     note_interval(&reporter);
     if (whole && has_figure) {
+        warn_of_unfair_terms(&reporter);
         judge(&reporter);
     } else if (!whole) {
         fc_lines_add(report->answer,

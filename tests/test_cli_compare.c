@@ -64,6 +64,8 @@ static void bad_comparisons_are_refused(void **state) {
     assert_refused(*state, "compare -p h200-node", "give -p for each");
     assert_refused(*state, TWO "h200-nod", "did you mean 'h200-node'");
     assert_refused(*state, TWO "h200-fattree-1024", "given twice");
+    assert_refused(*state, TWO "h200-node,batch.global=8" LLAMA, "steps of different work");
+    assert_refused(*state, TWO "h200-node,count=2", "-p h200-node,count=2: --set");
     assert_refused(*state, TWO "h200-node --same-layout", "add --job");
     assert_refused(*state, TWO "h200-node --size 1G" LLAMA, "is about a collective");
     assert_refused(*state, TWO "h200-node --op nothing", "--op");

@@ -164,6 +164,33 @@ static void a_point_that_fails_stops_no_other_and_one_too_large_never_wins(void 
                   "sweep study.xml --format html | grep -F '<b>'");
 }
 
+/* Bursts of four make faults a quarter as frequent, which the chain does not follow. */
+static void a_point_takes_the_method_that_follows_its_flags(void **state) {
+    set_up(*state, STUDY("<run commands='availability' flags='--mtbf 1h --tier 1h:1 --monte-carlo "
+                         "2e4'/><axis flag='burst' values='1 4'/><goal target='70%'/>"));
+    g_autoptr(json_t) swept = run_json(*state, "sweep study.xml");
+    assert_close(number(result(swept, 0), "availability"), 1 / 2.0, 0.02);
+    assert_close(number(result(swept, 1), "availability"), 4 / 5.0, 0.02);
+    assert_contains(((Shell *)*state)->errors, "no design has a cost; add -p");
+}
+
+static void unlike_sizes_are_said(void **state) {
+    set_up(*state, STUDY(RINGS "<axis flag='nodes' values='1 2'/>"));
+    shell_run(*state, 0, RUN "sweep study.xml");
+    assert_contains(((Shell *)*state)->errors, "different numbers of ranks");
+}
+
+static void costs_that_could_be_misread_are_refused(void **state) {
+    static const char *const COSTS[] = {"30,000", "30.000", "30 000", "$30000", "30k"};
+    for (size_t i = 0; i < G_N_ELEMENTS(COSTS); i++) {
+        set_up(*state, STUDY(RINGS));
+        shell_run(*state, 0,
+                  WRITE("prices.xml", "<prices format='1'><price part='nic' cost='%s'/></prices>"),
+                  COSTS[i]);
+        assert_refused(*state, "sweep study.xml", "thousands");
+    }
+}
+
 static void bad_studies_name_their_line(void **state) {
     static const char *const CASES[][2] = {
         {STUDY(SPEEDS), "runs nothing"},
@@ -173,6 +200,10 @@ static void bad_studies_name_their_line(void **state) {
         {STUDY(RINGS "<axis flag='spares' values='1'/>"), "study.xml:3: unknown flag --spares"},
         {STUDY(RINGS "<axis flag='trace' values='out.json'/>"), "unknown flag --trace"},
         {STUDY(RINGS "<axis set='nic.count' values='2,2'/>"), "comes twice"},
+        {STUDY(RINGS "<axis set='node.count' values='1,024'/>"), "seems to part thousands"},
+        {STUDY(RINGS "<axis set='node.count' values='8, 16,384'/>"), "seems to part thousands"},
+        {STUDY("<run commands='availability' flags='--mtbf 1h'/><goal target='95'/>"),
+         "goodput is a share"},
         {STUDY(RINGS "<axis set='nic.count'/>"), "an axis has values"},
         {STUDY(RINGS "<axis flag='seed' values='1..999999999'/>"), "more than 100000 points"},
         {STUDY(RINGS NICS NICS), "is in use"},
@@ -199,6 +230,9 @@ int main(void) {
         shell_test(slurm_gives_the_same_bytes),
         shell_test(a_changed_input_is_computed_afresh),
         shell_test(a_point_that_fails_stops_no_other_and_one_too_large_never_wins),
+        shell_test(a_point_takes_the_method_that_follows_its_flags),
+        shell_test(unlike_sizes_are_said),
+        shell_test(costs_that_could_be_misread_are_refused),
         shell_test(bad_studies_name_their_line)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -55,15 +55,24 @@ static bool add_side(const FcArguments *arguments, const GArray *shared, const c
     FcSide *side = &g_array_index(sides, FcSide, sides->len - 1);
     /* A comma that no override follows belongs to a name or a value. */
     g_auto(GStrv) words = g_regex_split_simple(
-        g_file_test(label, G_FILE_TEST_EXISTS) ? "(?!)" : ",\\s*(?=[\\w-]+\\.[\\w-]+=)", label, 0,
-        0);
+        g_file_test(label, G_FILE_TEST_EXISTS) ? "(?!)" : ",\\s*(?=[\\w.-]+=)", label, 0, 0);
     fc_flag_list_add(side->flags, &FC_FLAG_PLATFORM, words[0]);
     for (char **word = words + 1; *word != NULL; word++) {
+        if (g_regex_match_simple("^(model\\.|batch\\.(global|sequence)=)", *word, G_REGEX_CASELESS,
+                                 0)) {
+            return fc_fail(error,
+                           "-p %s: steps of different work cannot be compared; give it to all with "
+                           "--set %s, or sweep it",
+                           label, *word);
+        }
         fc_flag_list_add(side->flags, &FC_FLAG_SET, *word);
     }
     side->shown = fc_spare_input(arguments, words[0], error)
                       ? fc_invoke(&FC_PLATFORM_SHOW_COMMAND, side->flags, error)
                       : NULL;
+    if (side->shown == NULL) {
+        g_prefix_error(error, "-p %s: ", label);
+    }
     return side->shown != NULL;
 }
 

@@ -53,6 +53,26 @@ static bool same_conditions(const Price *a, const Price *b) {
                          b->accelerator != NULL ? b->accelerator : "");
 }
 
+static bool read_amount(const FcXml *xml, const xmlNode *element, const char *attribute,
+                        double *amount, GError **error) {
+    g_autofree char *text = fc_xml_text(element, attribute);
+    if (text == NULL) {
+        return true;
+    }
+    /* Much of Europe writes thirty thousand as 30.000. */
+    if (g_regex_match_simple("^\\s*[1-9]\\d{0,2}\\.\\d{3}\\s*$", text, 0, 0)) {
+        return fc_xml_fail(xml, element, attribute, error,
+                           "the point in '%s' may part thousands or decimals; drop it, or give "
+                           "other than three decimals",
+                           text);
+    }
+    return fc_parse_quantity(text, FC_NUMBER, amount, NULL) ||
+           fc_xml_fail(xml, element, attribute, error,
+                       "cannot read '%s'; write it like 30000 or 12.50, with no sign, unit or mark "
+                       "between thousands",
+                       text);
+}
+
 static bool read_price(const FcXml *xml, xmlNode *element, GArray *rows, GError **error) {
     g_array_append_vals(
         rows, &(Price){.accelerator = fc_xml_text(element, "accelerator"), .watts = NAN}, 1);
@@ -61,8 +81,8 @@ static bool read_price(const FcXml *xml, xmlNode *element, GArray *rows, GError 
     if (!fc_xml_require(xml, element, "part", "nic", error) ||
         !fc_xml_require(xml, element, "cost", "1500", error) ||
         !fc_xml_choice(xml, element, "part", FC_ITEM_NAMES, &item, error) ||
-        !fc_xml_quantity(xml, element, "cost", FC_NUMBER, &price->cost, error) ||
-        !fc_xml_quantity(xml, element, "watts", FC_NUMBER, &price->watts, error) ||
+        !read_amount(xml, element, "cost", &price->cost, error) ||
+        !read_amount(xml, element, "watts", &price->watts, error) ||
         !fc_xml_bandwidth(xml, element, "bandwidth", &price->bandwidth, error) ||
         !fc_xml_int(xml, element, "ports", 1, MOST_PORTS, &price->ports, error)) {
         return false;

@@ -68,6 +68,13 @@ static GStrv split_list(const char *text) {
     return words;
 }
 
+/* As in "1,024" or "512, 16,384", which would be split; "128,256" is two values. */
+static bool groups_thousands(const char *list) {
+    return strchr(list, ';') == NULL &&
+           g_regex_match_simple(
+               strstr(list, ", ") != NULL ? "\\d,\\d{3}(?!\\d)" : "\\d,0\\d\\d(?!\\d)", list, 0, 0);
+}
+
 static bool check_single(const Reader *reader, xmlNode *element, GError **error) {
     return element == NULL || fc_xml_next(element) == NULL ||
            fc_xml_fail(reader->xml, fc_xml_next(element), NULL, error,
@@ -146,6 +153,12 @@ static bool read_listed(const Reader *reader, xmlNode *element, FcStudyAxis *axi
     g_autofree char *prefix = g_strconcat(set != NULL ? "--set=" : "--", name, "=", NULL);
     axis->name = axis->name != NULL ? axis->name : g_strdup(name);
     axis->apart = set == NULL && g_strv_contains(QUESTIONS, name);
+    if (groups_thousands(list)) {
+        return fc_xml_fail(reader->xml, element, "values", error,
+                           "a comma in '%s' seems to part thousands; write 1024, and a space after "
+                           "each comma between values",
+                           list);
+    }
     g_auto(GStrv) words = split_list(list);
     bool going = true;
     for (char **word = words; *word != NULL && going; word++) {

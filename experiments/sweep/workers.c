@@ -27,7 +27,7 @@ static void G_GNUC_NORETURN work_and_exit(const FcSweep *sweep, FcPointWork work
 
 static void draw_progress(guint done, guint count, gint64 started, gint64 *drawn) {
     const gint64 now = g_get_monotonic_time();
-    if (done == count) {
+    if (done >= count) {
         (void)fputs("\r\033[K", stderr);
     } else if (now - *drawn >= REDRAW_MICROSECONDS) {
         g_autofree char *bar = g_strnfill(BAR_WIDTH * done / count, '#');

@@ -2,6 +2,8 @@
 
 #include "models/availability/fault_file.h"
 
+#define NO_SLOWER 1e-6
+
 static void introduce(const FcFaultCase *fault_case, FcReport *report) {
     const FcScenario *scenario = fault_case->scenario;
     const FcService *service = &scenario->model.service;
@@ -45,6 +47,11 @@ static void warn_of_gaps(const FcArguments *arguments, const FcScenario *scenari
                          "the platform has no racks, so '%s' faults are left out; --set "
                          "rack.nodes=4 adds them",
                          class->name);
+        } else if (class->takes == FC_TAKES_RACK && scenario->fleet.parts[FC_PER_RACK] == 0) {
+            fc_lines_add(
+                warnings,
+                "the platform has no racks, so '%s' takes one node; --set rack.nodes=4 adds them",
+                class->name);
         }
     }
     if (restarts && isnan(model->restart_seconds)) {
@@ -77,11 +84,77 @@ static void warn_of_gaps(const FcArguments *arguments, const FcScenario *scenari
     }
 }
 
+static void warn_of_idle_figures(const FcScenario *scenario, GPtrArray *warnings) {
+    const FcFaultModel *model = &scenario->model;
+    bool takes_nodes = false;
+    for (int i = 0; i < model->class_count; i++) {
+        const FcRunOn *run_on = &model->classes[i].run_on;
+        /* A service without a redundant expert skips the first rung. */
+        for (int rung = model->service.redundant_experts >= 0;
+             rung + 1 < model->classes[i].recovery_count; rung++) {
+            if (model->classes[i].recoveries[rung].success == 1) {
+                fc_lines_add(warnings, "'%s' always succeeds, so what follows it is never tried",
+                             model->classes[i].recoveries[rung].name);
+            }
+        }
+        takes_nodes |= scenario->class_takes[i] > 0;
+        if (run_on->mend_seconds > 0 && isnan(run_on->speed) &&
+            scenario->speeds.run_on[i] > 1 - NO_SLOWER) {
+            fc_lines_add(warnings, "'%s' does not slow the job; check that the job uses %s",
+                         model->classes[i].name, run_on->degrade);
+        }
+    }
+    if (model->service.instances > 0) {
+        return;
+    }
+    if (model->spares.repair_seconds > 0 && !takes_nodes) {
+        fc_lines_add(
+            warnings,
+            "no fault takes a node, so spares and repairs change nothing; give one takes=\"node\"");
+    }
+    if (model->checkpoints.cost > 0 && isinf(scenario->interval)) {
+        fc_lines_add(
+            warnings,
+            "no fault loses work, so the job takes no checkpoints; --checkpoint-interval makes it");
+    }
+}
+
+static void warn_of_mismatches(const FcFaultCase *fault_case, GPtrArray *warnings) {
+    const FcScenario *scenario = fault_case->scenario;
+    const FcFaultModel *model = &scenario->model;
+    if (fault_case->replays && model->spares.crews > 0) {
+        fc_lines_add(warnings, "the replay keeps the trace's own repairs, whatever the crews");
+    }
+    if (fault_case->setting == NULL) {
+        return;
+    }
+    const FcPlatform *platform = fault_case->setting->platform;
+    const int64_t nodes = (int64_t)model->service.instances * scenario->fleet.nodes;
+    if (nodes > platform->nodes) {
+        fc_lines_add(warnings,
+                     "the instances take %" G_GINT64_FORMAT
+                     " nodes and %s has %d; --nodes gives the size of one",
+                     nodes, platform->name, platform->nodes);
+    }
+    if (model->gpus_per_node > 0 && model->gpus_per_node != platform->gpus_per_node) {
+        fc_lines_add(warnings, "the platform's %d GPUs in a node stand in for the model's %d",
+                     platform->gpus_per_node, model->gpus_per_node);
+    }
+}
+
 void fc_describe_fault_case(const FcArguments *arguments, const FcFaultCase *fault_case,
                             FcReport *report) {
     const FcFaultModel *model = &fault_case->scenario->model;
     introduce(fault_case, report);
     warn_of_gaps(arguments, fault_case->scenario, report->warnings);
+    warn_of_idle_figures(fault_case->scenario, report->warnings);
+    warn_of_mismatches(fault_case, report->warnings);
+    if (model->randomness.burst > 1) {
+        fc_lines_add(report->notes,
+                     "In Monte Carlo nodes fail as often but %.3g at a time, so the job is "
+                     "interrupted less often.",
+                     model->randomness.burst);
+    }
     guint assumed = 0;
     for (guint i = 0; i < fault_case->sources->len; i++) {
         assumed += g_str_has_prefix(g_array_index(fault_case->sources, FcFigureSource, i).source,

@@ -23,7 +23,8 @@ const FcFlag FC_FLAG_CHECKPOINT_INTERVAL = {
     "checkpoint-interval", 0, "TIME", "of work between checkpoints, or best (default)", FC_ONCE};
 const FcFlag FC_FLAG_CHECKPOINT_LAG = {"checkpoint-lag", 0, "TIME",
                                        "for which one is then written in the background", FC_ONCE};
-const FcFlag FC_FLAG_SPARES = {"spares", 0, "N", "cold spare nodes", FC_ONCE};
+const FcFlag FC_FLAG_SPARES = {"spares", 0, "N",
+                               "cold spare nodes, or a share of the job's like 4%", FC_ONCE};
 const FcFlag FC_FLAG_REPAIR = {"repair", 0, "TIME", "a node's mean time away", FC_ONCE};
 const FcFlag FC_FLAG_CREWS = {"crews", 0, "N", "repairs at a time (default: no limit)", FC_ONCE};
 const FcFlag FC_FLAG_INSTANCES = {
@@ -148,11 +149,20 @@ static bool read_checkpoints(const FcArguments *arguments, FcCheckpoints *checkp
                    checkpoints->lag - checkpoints->cost);
 }
 
-static bool read_spares(const FcArguments *arguments, FcSpares *spares, GError **error) {
-    if (fc_flag_given(arguments, &FC_FLAG_SPARES)) {
+static bool read_spares(const FcArguments *arguments, const FcFleet *fleet, FcSpares *spares,
+                        GError **error) {
+    const char *count = fc_flag_text(arguments, &FC_FLAG_SPARES);
+    const bool is_share = count != NULL && g_str_has_suffix(count, "%");
+    if (is_share && isnan(fleet->parts[FC_PER_NODE])) {
+        return fc_fail(error, "--spares %s needs the number of nodes; add --nodes or -p", count);
+    }
+    if (count != NULL) {
         spares->hot = spares->cold = (FcSpareCount){0};
     }
-    return fc_flag_int(arguments, &FC_FLAG_SPARES, 0, FC_MOST_GPUS, &spares->cold.nodes, error) &&
+    return (is_share ? fc_parse_share(count, &spares->cold.share, error) ||
+                           fc_flag_blame(&FC_FLAG_SPARES, error)
+                     : fc_flag_int(arguments, &FC_FLAG_SPARES, 0, FC_MOST_GPUS, &spares->cold.nodes,
+                                   error)) &&
            read_time(arguments, &FC_FLAG_REPAIR, 0, &spares->repair_seconds, error) &&
            fc_flag_int(arguments, &FC_FLAG_CREWS, 1, FC_MOST_GPUS, &spares->crews, error);
 }
@@ -194,7 +204,7 @@ bool fc_apply_fault_flags(const FcArguments *arguments, const FcFleet *fleet, Fc
     return read_service(arguments, &model->service, error) &&
            read_rate(arguments, fleet, model, error) && read_ladders(arguments, model, error) &&
            read_checkpoints(arguments, &model->checkpoints, error) &&
-           read_spares(arguments, &model->spares, error) &&
+           read_spares(arguments, fleet, &model->spares, error) &&
            read_within(arguments, &FC_FLAG_WEIBULL_SHAPE, FC_NUMBER, 0.2, 5,
                        &randomness->weibull_shape, error) &&
            read_within(arguments, &FC_FLAG_BURST, FC_NUMBER, 1, 100, &randomness->burst, error) &&

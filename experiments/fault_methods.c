@@ -28,26 +28,39 @@ bool fc_answer_scenario(const FcScenario *scenario, FcMethod method, const FcMet
     return true;
 }
 
-bool fc_count_spares_needed(const FcScenario *scenario, FcMethod method,
-                            const FcMethodInputs *inputs, double target, int *spares,
-                            GError **error) {
+static bool search_spares(const FcScenario *scenario, FcMethod method, const FcMethodInputs *inputs,
+                          double target, int guess, int *spares, GError **error) {
     const int most = FC_MOST_SPARES - (scenario->slack - scenario->spares);
     const double away = scenario->rate * scenario->model.spares.repair_seconds *
                         MAX(1, scenario->fleet.rack_nodes) / scenario->pools;
     /* Beyond this many, a pool is never short but for want of crews. */
     const int plenty = (int)fmin(most, fmax(4 * away + 64 + scenario->fleet.rack_nodes * 8.0,
                                             inputs->trace != NULL ? inputs->trace->nodes_seen : 0));
+    int tried = MIN(guess, plenty);
     int too_few = -1;
     int enough = -1;
-    for (int tried = 0; too_few < plenty && enough != too_few + 1;
-         tried = enough < 0 ? MIN(plenty, 2 * tried + 1) : (too_few + enough) / 2) {
+    for (int stride = 1; too_few < plenty && enough != too_few + 1;
+         stride *= stride <= plenty ? 2 : 1) {
         g_autofree FcScenario *stocked = fc_scenario_with_spares(scenario, tried, error);
         FcSimulated answer;
         if (stocked == NULL || !fc_answer_scenario(stocked, method, inputs, &answer, error)) {
             return false;
         }
         *(answer.availability.value >= target ? &enough : &too_few) = tried;
+        tried =
+            enough < 0 ? MIN(plenty, tried + stride) : MAX(enough - stride, (too_few + enough) / 2);
     }
     *spares = enough;
     return true;
+}
+
+bool fc_count_spares_needed(const FcScenario *scenario, FcMethod method,
+                            const FcMethodInputs *inputs, double target, int *spares,
+                            GError **error) {
+    /* Each try of Monte Carlo is slow, so it starts from the chain's answer. */
+    int guess = 0;
+    return (method != FC_BY_MONTE_CARLO ||
+            search_spares(scenario, FC_BY_CHAIN, inputs, target, 0, &guess, error)) &&
+           search_spares(scenario, method, inputs, target, guess < 0 ? FC_MOST_SPARES : guess,
+                         spares, error);
 }

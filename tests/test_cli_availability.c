@@ -205,6 +205,8 @@ static void bad_input_names_its_cause(void **state) {
         {"--model moe-inference --spares 2", "this is a service"},
         {"--model moe-inference --needed 5", "--needed"},
         {"--model nvidia", "add -p"},
+        {"--model nvida", "did you mean 'nvidia'"},
+        {"--mtbf 1h --repair 1d --spares 4%", "add --nodes"},
         {"--mtbf 1h --job gpt3-175b", "add -p"},
         {"-p h200-node --gpus 8", "add --job"},
         {"--mtbf 1h --at 1h", "chain of your own"},
@@ -213,6 +215,43 @@ static void bad_input_names_its_cause(void **state) {
         g_autofree char *words = g_strconcat("availability ", CASES[i][0], NULL);
         assert_refused(*state, words, CASES[i][1]);
     }
+}
+
+static void spares_can_be_a_share_of_the_nodes(void **state) {
+    assert_close(
+        figure(*state, "--nodes 128 " NODE_MTBF "--repair 5.5d --spares 3%", "availability"),
+        0.893624414, REFERENCE);
+}
+
+/* Erlang B gives 0.659 with two spares and 0.799 with three. */
+static void both_methods_count_the_spares_for_a_target(void **state) {
+    g_autoptr(json_t) document =
+        answer(*state, "--nodes 128 " NODE_MTBF "--repair 5.5d --target 0.73 --monte-carlo 2e4");
+    assert_true(number(result(document, 0), "spares_needed") == 3);
+    assert_true(number(result(document, 1), "spares_needed") == 3);
+}
+
+static void what_changes_nothing_is_said(void **state) {
+    static const char *const CASES[][3] = {
+        {"<fault name='f' mtbf='9d'/><spares repair='1d'/>", "--nodes 4", "no fault takes a node"},
+        {"<fault name='f' mtbf='9d' takes='rack'/>", "-p h200-node", "'f' takes one node"},
+        {"<fault name='f' mtbf='9d'/>", "-p h200-node --instances 2", "take 2 nodes"},
+        {"", "--mtbf 1h --tier 1s:1:keep --checkpoint-cost 9s", "takes no checkpoints"},
+        {"", "--mtbf 1h --tier 30s:1 --tier 3min:1", "never tried"},
+        {"", "--mtbf 10s --checkpoint-interval 5h", "next to no progress"}};
+    Shell *shell = *state;
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        shell_run(shell, 0,
+                  "echo \"<faults format='1'>%s</faults>\" > m.xml;" RUN
+                  "availability --model m.xml %s",
+                  CASES[i][0], CASES[i][1]);
+        assert_contains(shell->errors, CASES[i][2]);
+    }
+    shell_run(
+        shell, 0,
+        "echo \"<faults format='1'><spares repair='1d' cold='1' per='island'/></faults>\" > m.xml");
+    assert_refused(shell, "availability -p h200-fattree-1024 --model m.xml --mtbf 1d",
+                   "each node here is an island");
 }
 
 static void threads_change_no_byte(void **state) {
@@ -239,6 +278,9 @@ int main(void) {
         shell_test(a_job_takes_its_days_over_the_goodput),
         shell_test(a_job_runs_on_at_the_speed_that_the_engine_gives),
         shell_test(bad_input_names_its_cause),
+        shell_test(spares_can_be_a_share_of_the_nodes),
+        shell_test(both_methods_count_the_spares_for_a_target),
+        shell_test(what_changes_nothing_is_said),
         shell_test(threads_change_no_byte)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 #define USUAL_FAULTS 500000.0
 #define FEWEST_FAULTS 1000.0
 #define MOST_FAULTS 1e10
+#define NO_PROGRESS 0.01
 
 static const FcFlag MONTE_CARLO = {"monte-carlo", 0, "N", "also simulate N faults, like 1e6",
                                    FC_ONCE};
@@ -102,9 +103,9 @@ static bool put_spares_needed(const Answering *answering, FcMethod method, json_
         fc_put_whole(row, "spares_needed", spares);
     } else if (!isnan(fault_case->target)) {
         fc_lines_add(answering->report->warnings,
-                     "by the %s no number of spares gives an availability of %g; recovery, or the "
-                     "crews, must be quicker",
-                     FC_METHOD_NAMES[method], fault_case->target);
+                     "by the %s no number of spares up to %d gives an availability of %.12g; "
+                     "recovery or repair must be quicker",
+                     FC_METHOD_NAMES[method], FC_MOST_SPARES, fault_case->target);
     }
     return true;
 }
@@ -146,6 +147,7 @@ static bool add_answer(const Answering *answering, FcMethod method, GError **err
         fc_put_number(row, "effective_tokens_per_s",
                       fault_case->forecast.tokens_per_second * answer.goodput.value);
         fc_put_number(row, "days", fault_case->forecast.days / answer.goodput.value);
+        fc_put_bool(row, "fits", fault_case->forecast.fits);
     }
     fc_put_text(row, "basis", FC_BASIS_NAMES[fault_case->basis]);
     return put_spares_needed(answering, method, row, error);
@@ -172,6 +174,10 @@ static void add_finish(const Answering *answering) {
     g_autoptr(GArray) finishes =
         fc_simulate_finishes(fault_case->scenario, forecast->days * SECONDS_PER_DAY,
                              answering->solved.goodput, fault_case->seed);
+    if (finishes->len == 0) {
+        fc_lines_add(answering->report->warnings, "the job meets too many faults to simulate its "
+                                                  "finish, so its days have no percentiles");
+    }
     FcSimulated range = {.goodput = {answering->solved.goodput, answering->solved.goodput,
                                      answering->solved.goodput}};
     widen_by_rates(fault_case->scenario, &range);
@@ -218,6 +224,12 @@ static bool answer_model(const FcArguments *arguments, const FcFaultCase *fault_
         return false;
     }
     fc_describe_fault_case(arguments, fault_case, report);
+    if (answering.solved.goodput < NO_PROGRESS) {
+        fc_lines_add(report->warnings, "the job makes next to no progress: %s",
+                     answering.solved.availability < NO_PROGRESS
+                         ? "it is down nearly all the time"
+                         : "nearly all of its work is lost or stalled");
+    }
     fc_table_add_columns(fc_report_results(report), COLUMNS);
     const bool wanted[FC_METHOD_COUNT] = {fault_case->replays, true, answering.inputs.faults > 0};
     for (FcMethod method = 0; method < FC_METHOD_COUNT; method++) {

@@ -51,27 +51,11 @@ static bool strip_unit(char *text, const char *unit) {
     return true;
 }
 
-static bool parse_number_or_percentage(const char *text, double *value, GError **error) {
-    g_autofree char *number = g_strdup(text);
-    const bool percent = strip_unit(number, "%");
-    if (!fc_parse_quantity(number, FC_NUMBER, value, error)) {
-        return false;
-    }
-    *value /= percent ? 100 : 1;
-    return true;
-}
-
 bool fc_faults_read_share(const FcXml *xml, const xmlNode *element, const char *attribute,
                           double *share, GError **error) {
     g_autofree char *text = fc_xml_text(element, attribute);
-    if (text == NULL) {
-        return true;
-    }
-    if (!parse_number_or_percentage(text, share, error)) {
-        return fc_xml_blame(xml, element, attribute, error);
-    }
-    return *share <= 1 || fc_xml_fail(xml, element, attribute, error,
-                                      "'%s' is above 1; write it like 0.9 or 90%%", text);
+    return text == NULL || fc_parse_share(text, share, error) ||
+           fc_xml_blame(xml, element, attribute, error);
 }
 
 bool fc_faults_read_time(const FcXml *xml, const xmlNode *element, const char *attribute,
@@ -91,13 +75,15 @@ static bool parse_rate(const char *text, double *mtbf, GError **error) {
             continue;
         }
         double faults = 0;
-        if (!parse_number_or_percentage(number, &faults, error)) {
+        /* No share: a part can fail at 150%/y. */
+        const double per = strip_unit(number, "%") ? 100 : 1;
+        if (!fc_parse_quantity(number, FC_NUMBER, &faults, error)) {
             return false;
         }
         if (faults == 0) {
             return fc_fail(error, "at a rate of 0 nothing fails; remove the fault");
         }
-        *mtbf = RATE_UNITS[i].part_seconds / faults;
+        *mtbf = RATE_UNITS[i].part_seconds / (faults / per);
         return true;
     }
     return fc_fail(error,

@@ -37,16 +37,16 @@ bool fc_fleet_fault_rate(const FcFleet *fleet, const FcFaultModel *model, double
         if (isnan(fleet->parts[class->per]) ||
             (class->takes == FC_TAKES_RACK && fleet->rack_nodes == 0)) {
             const bool by_rack = !isnan(fleet->parts[class->per]);
-            return fc_fail(error, "the fault '%s' needs the number of %s; add %s", class->name,
-                           by_rack                     ? "nodes in a rack"
-                           : class->per == FC_PER_NODE ? "nodes"
-                                                       : FC_FAULTY_PART_NAMES[class->per],
+            return fc_fail(error, "the fault '%s' needs the %s %s; add %s", class->name,
+                           FC_FAULTY_PART_NAMES[by_rack ? FC_PER_RACK : class->per],
+                           by_rack ? "size" : "count",
                            class->per == FC_PER_NODE && !by_rack ? "--nodes or -p"
                                                                  : "-p with the platform");
         }
         sum += fleet->parts[class->per] / class->mtbf;
     }
     *rate = sum;
-    return sum > 0 || fc_fail(error, "nothing fails in this model; give --mtbf, or a fault of a "
-                                     "part that the platform has");
+    return sum > 0 ||
+           fc_fail(error,
+                   "nothing fails in this model; give it a fault of a part that the job uses");
 }

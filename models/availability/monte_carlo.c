@@ -7,7 +7,7 @@
 enum { HISTORIES = 64, FEWEST_WITH_DOWNTIME = 24, MOST_FINISHES = 2000, FEWEST_FINISHES = 50 };
 
 /* A history starts with no node away, and counts nothing for this many mean repairs. A lognormal
- * repair has a tail that takes longer to fill. */
+ * repair has a tail that takes longer to fill, and so has the queue for a crew. */
 #define WARM_UP_REPAIRS 12.0
 #define LEAST_WARM_UP 100.0
 #define MOST_WARM_UP 1e6
@@ -16,8 +16,8 @@ enum { HISTORIES = 64, FEWEST_WITH_DOWNTIME = 24, MOST_FINISHES = 2000, FEWEST_F
 static int64_t warm_up_faults(const FcScenario *scenario) {
     const FcFaultModel *model = &scenario->model;
     const double sigma = isnan(model->randomness.repair_sigma) ? 0 : model->randomness.repair_sigma;
-    double seconds = model->spares.repair_seconds * exp(sigma * sigma / 2 + sigma) *
-                     (model->spares.crews > 0 ? scenario->slack + 1 : 1);
+    const double queue = model->spares.crews > 0 ? scenario->slack : 0;
+    double seconds = model->spares.repair_seconds * (exp(sigma * sigma / 2 + sigma) + queue);
     for (int class = 0; class < model->class_count; class ++) {
         seconds = fmax(seconds, model->classes[class].run_on.mend_seconds);
     }

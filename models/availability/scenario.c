@@ -56,6 +56,10 @@ static bool stock_pools(FcScenario *scenario, GError **error) {
         return fc_fail(error,
                        "spares for each island need the islands' size; add -p with the platform");
     }
+    if (spares->per_island && fleet->island_nodes == 1 && fleet->nodes > 1) {
+        return fc_fail(error, "each node here is an island, so each would have spares of its own; "
+                              "drop per=\"island\"");
+    }
     const int working = spares->per_island ? MIN(fleet->nodes, fleet->island_nodes) : fleet->nodes;
     scenario->pools = fc_ceil_div(fleet->nodes, working);
     if (scenario->pools > 1 && spares->lost_replicas > 0) {

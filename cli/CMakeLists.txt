@@ -16,8 +16,8 @@ set(chart_text "")
 if(chart_js)
   file(READ ${chart_js} chart_text)
 endif()
-# Version 2 reads other options, and either mark would end the page's script element early.
-if(NOT chart_text MATCHES "Chart\\.js v[34]\\." OR chart_text MATCHES "</script|<!--")
+# Other versions read other options, and either mark would end the page's script element early.
+if(NOT chart_text MATCHES "Chart\\.js v3\\." OR chart_text MATCHES "</script|<!--")
   message(STATUS "No usable Chart.js at ${FABRICAST_CHART_JS}: HTML reports will have no charts")
   set(chart_js "")
 endif()

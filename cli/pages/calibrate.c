@@ -31,6 +31,7 @@ static void chart_parameters(FcPage *page) {
                   "their defaults, and are left out.";
     chart->rule_name = "default";
     chart->rule = 1;
+    chart->wide = true;
     FcSeries *firm = fc_chart_add_series(chart, "determined", FC_MARK_POINTS, FC_BLUE);
     FcSeries *weak = fc_chart_add_series(chart, "weak evidence", FC_MARK_RINGS, FC_ORANGE);
     for (size_t i = 0; i < json_array_size(page->results); i++) {
@@ -55,7 +56,9 @@ static void chart_errors(FcPage *page) {
     FcChart *chart = fc_page_add_list(page, "Error by size of message",
                                       (FcAxis){"median error", "%", FC_SCALE_FROM_ZERO});
     for (size_t k = 0; k < G_N_ELEMENTS(KEYS); k++) {
-        fc_chart_add_row(chart, NAMES[k]);
+        const bool measured = fc_row_with_most(stages, KEYS[k]) != NULL;
+        fc_chart_add_row(chart,
+                         fc_page_text(page, "%s%s", NAMES[k], measured ? "" : " (none measured)"));
     }
     for (size_t i = 0; i < json_array_size(stages); i++) {
         const json_t *stage = json_array_get(stages, i);
@@ -69,6 +72,6 @@ static void chart_errors(FcPage *page) {
 
 void fc_calibrate_page(FcPage *page) {
     lead(page);
-    chart_parameters(page);
     chart_errors(page);
+    chart_parameters(page);
 }

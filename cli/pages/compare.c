@@ -3,13 +3,18 @@
 
 enum { MOST_FIGURES = 6 };
 
-static const char *name_platform(FcPage *page G_GNUC_UNUSED, const json_t *row) {
-    return fc_row_text(row, "platform");
+/* Such a row has no interval, and would otherwise look the surest in its chart. */
+static const char *doubt_of(const json_t *row) {
+    return g_str_equal(fc_row_text(row, "basis"), "unvalidated") ? " (unvalidated)" : "";
+}
+
+static const char *name_platform(FcPage *page, const json_t *row) {
+    return fc_page_text(page, "%s%s", fc_row_text(row, "platform"), doubt_of(row));
 }
 
 static const char *name_run(FcPage *page, const json_t *row) {
-    return fc_page_text(page, "%s, %s", fc_row_text(row, "platform"),
-                        fc_page_amount(page, fc_row_number(row, "gpus"), "GPUs"));
+    return fc_page_text(page, "%s, %s%s", fc_row_text(row, "platform"),
+                        fc_page_amount(page, fc_row_number(row, "gpus"), "GPUs"), doubt_of(row));
 }
 
 static void add_collective_figure(FcPage *page, const json_t *row) {
@@ -41,7 +46,9 @@ static void chart_throughput(FcPage *page, const json_t *platforms) {
                             : fc_page_add_list(page, "Throughput", axis);
     chart->wide = true;
     if (fc_row_with_most(page->results, "high_s") != NULL) {
-        chart->note = scales ? "Bands are 90% intervals." : "Whiskers are 90% intervals.";
+        chart->note =
+            fc_page_text(page, "%s are 90%% intervals. Where there is none, the error is unknown.",
+                         scales ? "Bands" : "Whiskers");
     }
     FcSeries *bars = scales ? NULL : fc_chart_add_series(chart, "predicted", FC_MARK_BARS, FC_BLUE);
     for (size_t p = 0; p < json_array_size(platforms); p++) {

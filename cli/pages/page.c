@@ -6,6 +6,8 @@
 
 #include <math.h>
 
+#define NO_BREAK "\u00a0"
+
 static void free_chart(gpointer chart) {
     fc_chart_free(chart);
 }
@@ -52,6 +54,10 @@ const char *fc_page_text(FcPage *page, const char *format, ...) {
     return keep(page, text);
 }
 
+const char *fc_page_unit(const char *unit) {
+    return g_str_equal(unit, "us") ? "µs" : unit;
+}
+
 const char *fc_page_number(FcPage *page, double number) {
     const double size = fabs(number);
     if (isnan(number)) {
@@ -71,7 +77,7 @@ const char *fc_page_number(FcPage *page, double number) {
 const char *fc_page_amount(FcPage *page, double number, const char *unit) {
     return isnan(number) ? NULL
                          : fc_page_text(page, "%s%s%s", fc_page_number(page, number),
-                                        *unit != '\0' && *unit != '%' ? " " : "", unit);
+                                        *unit != '\0' && *unit != '%' ? NO_BREAK : "", unit);
 }
 
 const char *fc_page_size(FcPage *page, double bytes) {

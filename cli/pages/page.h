@@ -31,6 +31,9 @@ void fc_page_add_figure(FcPage *page, const char *label, const char *value, cons
 
 const char *fc_page_text(FcPage *page, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* A column's unit, where more than ASCII can be shown. */
+const char *fc_page_unit(const char *unit);
+
 /* Each is NULL for NaN. */
 const char *fc_page_number(FcPage *page, double number); /* 0.0123, 45.6, 7,890, 1.23 million */
 const char *fc_page_amount(FcPage *page, double number, const char *unit);

@@ -28,7 +28,7 @@ static void lead(FcPage *page, const json_t *largest, const json_t *smallest) {
     const char *rate = fc_page_amount(page, fc_row_number(largest, "busbw_gbs"), "GB/s");
     fc_lines_add(page->answer, "%s of %s on %s ranks takes %s, at a bus bandwidth of %s.",
                  fc_row_text(largest, "op"), size, ranks, time, rate);
-    fc_lines_add(page->answer, "At that size it runs as %s, and the limit is: %s.",
+    fc_lines_add(page->answer, "At that size it runs as %s, and the bottleneck is %s.",
                  fc_row_text(largest, "algo"), fc_row_text(largest, "bottleneck"));
     fc_page_add_figure(page, fc_page_text(page, "Bus bandwidth at %s", size), rate, NULL);
     fc_page_add_figure(page, fc_page_text(page, "Time at %s", size), time,

@@ -54,6 +54,10 @@ static json_t *new_list(json_t *owner) {
     return list;
 }
 
+json_t *fc_rows_new(FcPage *page) {
+    return new_list(page->selections);
+}
+
 static bool agree(const json_t *one, const json_t *other, const char *const *keys) {
     for (; *keys != NULL; keys++) {
         const json_t *a = json_object_get(one, *keys);
@@ -66,7 +70,7 @@ static bool agree(const json_t *one, const json_t *other, const char *const *key
 }
 
 const json_t *fc_rows_like(FcPage *page, const json_t *rows, const json_t *model, const char *key) {
-    json_t *like = new_list(page->selections);
+    json_t *like = fc_rows_new(page);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         if (agree(json_array_get(rows, i), model, (const char *const[]){key, NULL})) {
             json_array_append(like, json_array_get(rows, i));
@@ -76,7 +80,7 @@ const json_t *fc_rows_like(FcPage *page, const json_t *rows, const json_t *model
 }
 
 const json_t *fc_rows_sorted(FcPage *page, const json_t *rows, const char *key) {
-    json_t *sorted = new_list(page->selections);
+    json_t *sorted = fc_rows_new(page);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const double value = fc_row_number(json_array_get(rows, i), key);
         size_t low = 0;
@@ -97,7 +101,7 @@ const json_t *fc_rows_sorted(FcPage *page, const json_t *rows, const char *key) 
 }
 
 const json_t *fc_rows_grouped(FcPage *page, const json_t *rows, const char *const *keys) {
-    json_t *groups = new_list(page->selections);
+    json_t *groups = fc_rows_new(page);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *row = json_array_get(rows, i);
         size_t at = 0;

@@ -12,6 +12,8 @@ bool fc_row_is(const json_t *row, const char *key, bool value);
 /* The rows of the table with this key. */
 const json_t *fc_page_table(const FcPage *page, const char *key);
 
+json_t *fc_rows_new(FcPage *page);
+
 /* NULL if no row has the number; the first of those that tie. */
 const json_t *fc_row_with_most(const json_t *rows, const char *key);
 const json_t *fc_row_with_least(const json_t *rows, const char *key);

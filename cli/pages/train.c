@@ -1,3 +1,4 @@
+#include "base/units.h"
 #include "cli/pages/step_charts.h"
 
 #include <math.h>
@@ -25,10 +26,15 @@ static const char *name_layout(FcPage *page, const json_t *row) {
     return fc_page_text(page, "%.0f. %s", fc_row_number(row, "rank"), describe_layout(page, row));
 }
 
+/* The interval is far wider than a fourth digit. */
+static double rough(double number) {
+    return isnan(number) ? NAN : fc_round_digits(number, 3);
+}
+
 static void lead(FcPage *page, const json_t *row) {
     const double seconds = fc_row_number(row, "step_time_s");
     const char *step = fc_page_time(page, seconds);
-    const char *tokens = fc_page_number(page, fc_row_number(row, "tokens_per_s"));
+    const char *tokens = fc_page_number(page, rough(fc_row_number(row, "tokens_per_s")));
     const char *linearity = fc_page_percent(page, fc_row_number(row, "linearity"));
     const char *baseline = fc_page_amount(page, fc_row_number(row, "baseline_gpus"), "GPUs");
     const char *memory = fc_page_amount(page, fc_row_number(row, "memory_gb"), "GB a GPU");
@@ -84,8 +90,7 @@ static void chart_scaling(FcPage *page, const json_t *sizes, const json_t *basel
 
 static void chart_ranking(FcPage *page, const json_t *best) {
     const json_t *all = fc_rows_like(page, page->results, best, "gpus");
-    json_t *listed = json_array();
-    json_array_append_new(page->selections, listed);
+    json_t *listed = fc_rows_new(page);
     for (size_t i = 0; i < MIN(json_array_size(all), MOST_RANKED); i++) {
         json_array_append(listed, json_array_get(all, i));
     }

@@ -1,8 +1,10 @@
+#include "base/units.h"
 #include "cli/pages/pages.h"
+#include "models/collectives/op.h"
 
 #include <math.h>
 
-enum { MOST_JOB_CHARTS = 24 };
+enum { MOST_JOB_CHARTS = 16 };
 
 static const char *name_job(FcPage *page, const json_t *row) {
     const double nodes = fc_row_number(row, "nodes");
@@ -12,8 +14,7 @@ static const char *name_job(FcPage *page, const json_t *row) {
 
 static void lead(FcPage *page, size_t jobs) {
     const size_t count = json_array_size(page->results);
-    json_t *sizes = json_array();
-    json_array_append_new(page->selections, sizes);
+    json_t *sizes = fc_rows_new(page);
     int with_interval = 0;
     int inside = 0;
     for (size_t i = 0; i < count; i++) {
@@ -61,11 +62,25 @@ static bool has_one_curve(const json_t *sorted) {
     return true;
 }
 
-static void chart_job(FcPage *page, const json_t *job) {
-    const json_t *rows = fc_rows_sorted(page, job, "bytes");
-    FcChart *chart = fc_page_add_plot(page, name_job(page, json_array_get(rows, 0)),
-                                      (FcAxis){"message size", "", FC_SCALE_SIZE},
-                                      (FcAxis){"time", "µs", FC_SCALE_LOG});
+/* NaN for a barrier, which carries nothing. */
+static double bus_bandwidth(const json_t *row, const char *time_key) {
+    FcOp op = FC_OP_BARRIER;
+    if (!fc_op_parse(fc_row_text(row, "op"), &op, NULL) || op == FC_OP_BARRIER) {
+        return NAN;
+    }
+    return fc_row_number(row, "bytes") * fc_op_bus_factor(op, (int)fc_row_number(row, "ranks")) /
+           (fc_row_number(row, time_key) * FC_US) / FC_GBS;
+}
+
+static void chart_job(FcPage *page, const json_t *rows, bool as_rate) {
+    double (*const value)(const json_t *, const char *) = as_rate ? bus_bandwidth : fc_row_number;
+    FcChart *chart =
+        fc_page_add_plot(page,
+                         fc_page_text(page, "%s: %s", as_rate ? "Bandwidth" : "Time",
+                                      name_job(page, json_array_get(rows, 0))),
+                         (FcAxis){"message size", "", FC_SCALE_SIZE},
+                         as_rate ? (FcAxis){"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO}
+                                 : (FcAxis){"time", "µs", FC_SCALE_LOG});
     const bool joined = has_one_curve(rows);
     FcSeries *measured = fc_chart_add_series(chart, "measured", FC_MARK_RINGS, FC_RED);
     FcSeries *predicted =
@@ -73,10 +88,11 @@ static void chart_job(FcPage *page, const json_t *job) {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         const double bytes = fc_row_number(row, "bytes");
-        fc_series_add(measured, bytes, fc_row_number(row, "measured_us"));
-        fc_series_add_between(predicted, bytes, fc_row_number(row, "time_us"),
-                              fc_row_number(row, "low_us"), fc_row_number(row, "high_us"))
-            ->tip = fc_row_text(row, "algo");
+        fc_series_add(measured, bytes, value(row, "measured_us"));
+        FcDot *dot = fc_series_add_between(predicted, bytes, value(row, "time_us"),
+                                           value(row, as_rate ? "high_us" : "low_us"),
+                                           value(row, as_rate ? "low_us" : "high_us"));
+        dot->tip = fc_row_text(row, "algo");
     }
     if (fc_row_with_most(rows, "high_us") != NULL) {
         chart->note = joined ? "The band is the 90% interval." : "Whiskers are 90% intervals.";
@@ -89,7 +105,7 @@ static FcChart *chart_errors(FcPage *page, const json_t *jobs) {
         fc_page_add_plot(page, "Error against size", (FcAxis){"message size", "", FC_SCALE_SIZE},
                          (FcAxis){"predicted / measured - 1", "%", FC_SCALE_FROM_ZERO});
     chart->rule_name = "";
-    chart->wide = json_array_size(jobs) > 1;
+    chart->wide = true;
     FcSeries *series = NULL;
     for (size_t j = 0; j < json_array_size(jobs); j++) {
         const json_t *rows = json_array_get(jobs, j);
@@ -114,10 +130,12 @@ void fc_validate_page(FcPage *page) {
     chart_errors(page, jobs)->note =
         fc_page_text(page, "Above zero the prediction is too slow.%s",
                      json_array_size(jobs) > MOST_JOB_CHARTS
-                         ? fc_page_text(page, " Only the first %d jobs have a chart of their own.",
+                         ? fc_page_text(page, " Only the first %d jobs have charts of their own.",
                                         MOST_JOB_CHARTS)
                          : "");
     for (size_t j = 0; j < MIN(json_array_size(jobs), MOST_JOB_CHARTS); j++) {
-        chart_job(page, json_array_get(jobs, j));
+        const json_t *rows = fc_rows_sorted(page, json_array_get(jobs, j), "bytes");
+        chart_job(page, rows, true);
+        chart_job(page, rows, false);
     }
 }

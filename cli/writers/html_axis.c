@@ -69,7 +69,8 @@ json_t *fc_html_axis(FcPage *page, FcAxis axis, double least, double most) {
                      logarithmic ? "log scale" : "");
     const char *title =
         *remark != '\0' ? fc_page_text(page, "%s (%s)", axis.name, remark) : axis.name;
-    json_t *ticks = json_pack("{sisi}", "maxRotation", 0, "maxTicksLimit", 11);
+    json_t *ticks =
+        json_pack("{sisisi}", "maxRotation", 0, "autoSkipPadding", 12, "maxTicksLimit", 11);
     json_t *scale = json_pack("{sss{sbss}sos{ss}}", "type", "linear", "title", "display", true,
                               "text", title, "ticks", ticks, "grid", "color", "#e8e8e8");
     if (logarithmic) {
@@ -89,10 +90,10 @@ json_t *fc_html_axis(FcPage *page, FcAxis axis, double least, double most) {
     if (axis.scale == FC_SCALE_WHOLE) {
         fc_put_whole(ticks, "precision", 0);
     }
-    if (most >= 1e6 && from_zero) {
+    if (most >= 1e6) {
         json_object_set_new(
             ticks, "format",
-            json_pack("{sssi}", "notation", "compact", "maximumSignificantDigits", 3));
+            json_pack("{sssi}", "notation", "compact", "maximumSignificantDigits", 7));
     }
     return scale;
 }

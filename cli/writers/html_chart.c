@@ -220,9 +220,10 @@ json_t *fc_html_chart(FcPage *page, const FcChart *chart) {
     const int height = list          ? LIST_FRAME + row_height * (int)MAX(chart->rows->len, 2)
                        : chart->wide ? WIDE_PLOT_HEIGHT
                                      : PLOT_HEIGHT;
-    json_t *options = json_pack("{sssos{s{sb}}}", "indexAxis", list ? "y" : "x", "scales",
-                                scales_of(page, chart, stacked), "plugins", "legend", "display",
-                                shown > 1 || stacked || chart->series->len > 1);
+    json_t *options =
+        json_pack("{sssos{s{sssb}}}", "indexAxis", list ? "y" : "x", "scales",
+                  scales_of(page, chart, stacked), "plugins", "legend", "position", "bottom",
+                  "display", shown > 1 || stacked || chart->series->len > 1);
     json_t *spec =
         json_pack("{sisss{soso}so}", "height", height, "type",
                   stacked || side_by_side > 0 ? "bar"

@@ -55,7 +55,7 @@ function annotate(chart, rule) {
     stroke(rule.value, rule.value, across ? area.top : area.left, across ? area.bottom : area.right);
     ctx.setLineDash([]);
     if (rule.label) {
-      write(chart, rule.label, across ? at : area.right, across ? area.top - 24 : at + 6);
+      write(chart, rule.label, across ? at : area.left, across ? area.top - 24 : at + 6);
     }
   }
   for (const {data: elements, index} of chart.getSortedVisibleDatasetMetas()) {
@@ -95,8 +95,7 @@ function draw(canvas, {height, rule, ...config}) {
     filter: ({raw}) => Boolean(raw.tip),
     callbacks: {title: () => "", label: ({raw}) => raw.tip.split("\n").filter(Boolean)},
   };
-  config.options.layout = {padding: {top: rule && !config.options.plugins.legend.display ? 16 : 4,
-                                     right: 10}};
+  config.options.layout = {padding: {top: rule?.label ? 16 : 6, right: 10}};
   config.plugins = [{id: "marks", afterDatasetsDraw: (chart) => annotate(chart, rule)}];
   new Chart(canvas, config);
 }

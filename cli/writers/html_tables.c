@@ -8,6 +8,8 @@
 
 /* Longer text may wrap. */
 enum { LONGEST_UNBROKEN = 32 };
+/* A table of more is set tighter, so that its last column, often the basis, stays in view. */
+enum { MOST_ROOMY_COLUMNS = 13 };
 
 static const char *class_of(const FcColumn *column, const char *text) {
     return column->style != FC_CELL_TEXT                ? NULL
@@ -35,10 +37,11 @@ static void write_table(const FcTable *table, GString *out) {
         return;
     }
     fc_html_element("h2", NULL, table->title != NULL ? table->title : "Results", out);
-    g_string_append(out, "\n<div class=\"table\"><table>\n<thead><tr>");
+    g_string_append_printf(out, "\n<div class=\"table%s\"><table>\n<thead><tr>",
+                           shown->len > MOST_ROOMY_COLUMNS ? " dense" : "");
     for (guint c = 0; c < shown->len; c++) {
         const FcColumn *column = &g_array_index(shown, FcColumn, c);
-        const char *unit = g_str_equal(column->unit, "us") ? "µs" : column->unit;
+        const char *unit = fc_page_unit(column->unit);
         g_autofree char *heading = *unit == '\0'
                                        ? g_strdup(column->heading)
                                        : g_strdup_printf("%s (%s)", column->heading, unit);

@@ -67,7 +67,7 @@ static void every_size_stays_legible(void **state) {
         "ascend910c-torus3d-4096",
         "ascend910b-torus-2048 --set node.count=2048 --set torus.dims=64x32",
         "ascend910c-torus3d-4096 --set node.count=2145 --set torus.dims=15x13x11",
-        "h200-node --set node.accelerators=100 --set nic.count=1"};
+        "h200-node --set node.accelerators=100 --set nic.count=40"};
     Shell *shell = *state;
     for (size_t i = 0; i < G_N_ELEMENTS(PLATFORMS); i++) {
         g_autofree char *words = draw(shell, PLATFORMS[i]);

@@ -1,19 +1,19 @@
 /* Exported platforms are run by smpirun, and its times compared with bytes over bandwidth. */
 #include "tests/test_cli.h"
 
-/* Each even rank sends 1 GB to the next, all at once; rank 0 prints its rate in GB/s. */
+/* Each even rank sends 250 MB to the next, all at once; rank 0 prints its rate in GB/s. */
 static const char PROGRAM[] =
     "#include <mpi.h>\n"
     "#include <stdio.h>\n"
     "int main(int count, char **words) {\n"
-    "    int rank, bytes = 1000000000;\n"
+    "    int rank, bytes = 250000000;\n"
     "    MPI_Init(&count, &words);\n"
     "    MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
     "    char *data = SMPI_SHARED_MALLOC(bytes);\n"
     "    double start = MPI_Wtime();\n"
     "    if (rank % 2 == 0) MPI_Send(data, bytes, MPI_BYTE, rank + 1, 0, MPI_COMM_WORLD);\n"
     "    else MPI_Recv(data, bytes, MPI_BYTE, rank - 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);\n"
-    "    if (rank == 0) printf(\"%f\\n\", 1 / (MPI_Wtime() - start));\n"
+    "    if (rank == 0) printf(\"%f\\n\", 0.25 / (MPI_Wtime() - start));\n"
     "    SMPI_SHARED_FREE(data);\n"
     "    return MPI_Finalize();\n"
     "}\n";

@@ -46,7 +46,7 @@ static void keep_first_complaint(void *data, LibxmlError report) {
     }
 }
 
-static xmlDoc *parse(const char *text, const char *origin, GError **error) {
+static xmlDoc *parse(const char *text, const char *origin, bool may_name_dtd, GError **error) {
     /* Pasted files often have blank lines before the declaration, which XML forbids. The text is
      * UTF-8 by now, so the declaration is blanked, keeping the line numbers. */
     g_autofree char *copy = g_strdup(text);
@@ -66,7 +66,7 @@ static xmlDoc *parse(const char *text, const char *origin, GError **error) {
                                      XML_PARSE_NONET | XML_PARSE_BIG_LINES);
     xmlSetStructuredErrorFunc(NULL, NULL);
     g_autofree char *message = complaint.message;
-    if (complaint.lost_entity) {
+    if (may_name_dtd && complaint.lost_entity) {
         g_clear_pointer(&document, xmlFreeDoc);
     }
     if (document == NULL) {
@@ -172,8 +172,8 @@ FcXml *fc_xml_open(const char *text, const char *origin, const char *schema, int
     g_autoptr(FcXml) xml = g_new0(FcXml, 1);
     xml->origin = g_strdup(origin);
     xml->overrides = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    xml->schema = parse(schema, "schema", NULL);
-    xml->document = parse(text, origin, error);
+    xml->schema = parse(schema, "schema", false, NULL);
+    xml->document = parse(text, origin, false, error);
     if (xml->document == NULL || !check_root(xml, newest_format, error) ||
         !check_names(xml, fc_xml_root(xml), error)) {
         return NULL;
@@ -185,7 +185,7 @@ FcXml *fc_xml_open_foreign(const char *text, const char *origin, GError **error)
     g_autoptr(FcXml) xml = g_new0(FcXml, 1);
     xml->origin = g_strdup(origin);
     xml->overrides = g_hash_table_new(NULL, NULL);
-    xml->document = parse(text, origin, error);
+    xml->document = parse(text, origin, true, error);
     if (xml->document == NULL) {
         return NULL;
     }

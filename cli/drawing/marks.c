@@ -242,7 +242,7 @@ void fc_draw_legend(const FcDrawing *drawing) {
     double x = FC_MARGIN;
     if (drawing->load != NULL) {
         fc_scene_text(scene, x, scene->bottom + 10, "Load, as a share of the busiest link's:");
-        x += 240;
+        x += 265;
         add_key(scene, &x, (FcLine){.colour = IDLE, .width = 5}, "idle");
         for (int heat = 0; heat < HEATS; heat++) {
             add_key(scene, &x, (FcLine){.colour = HEAT[heat], .width = 5},

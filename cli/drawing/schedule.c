@@ -191,7 +191,11 @@ static void draw_levels(FcScene *scene, const FcSchedule *schedule, const Tree *
             end++;
         }
         const int places = MIN(end - first, TREE_COLUMNS);
-        last = tree->depth[first] == TREE_ROWS - 1 || end - first > places;
+        /* A row that does not fit is cut short only where all of it has one parent. */
+        const bool next_overflows =
+            end + TREE_COLUMNS < tree->count && tree->depth[end + TREE_COLUMNS] == tree->depth[end];
+        last = tree->depth[first] == TREE_ROWS - 1 || end - first > places ||
+               (next_overflows && places > 1);
         for (int place = 0; place < places; place++) {
             const int at = first + place;
             const bool gap = place == places - 1 && end - first > places;
@@ -227,9 +231,12 @@ static void draw_tree(FcScene *scene, const FcSchedule *schedule, const FcLane *
     const int depth = tree.depth[tree.count - 1];
     const bool chain = depth == tree.count - 1;
     fc_scene_note(
-        scene, fc_scene_format(scene, "A %s of depth %d, root first%s%s.", chain ? "chain" : "tree",
-                               depth, by_node ? "; the hops within a node are not drawn" : "",
-                               !chain && depth >= TREE_ROWS ? "; +N counts what lies below" : ""));
+        scene,
+        fc_scene_format(scene, "A %s of depth %d, root first%s%s.", chain ? "chain" : "tree", depth,
+                        by_node ? "; the hops within a node are not drawn" : "",
+                        !chain && (depth >= TREE_ROWS || (depth > 1 && tree.count > TREE_COLUMNS))
+                            ? "; +N counts what lies below"
+                            : ""));
     (chain ? draw_chain : draw_levels)(scene, schedule, &tree, by_node);
 }
 

@@ -30,7 +30,7 @@ static void draw_progress(guint done, guint count, gint64 started, gint64 *drawn
     if (done >= count) {
         (void)fputs("\r\033[K", stderr);
     } else if (now - *drawn >= REDRAW_MICROSECONDS) {
-        g_autofree char *bar = g_strnfill(BAR_WIDTH * done / MAX(1, count), '#');
+        g_autofree char *bar = g_strnfill((gsize)((double)BAR_WIDTH * done / count), '#');
         (void)fprintf(stderr, "\r[%-*s] %u of %u points", BAR_WIDTH, bar, done, count);
         if (done > 0) {
             (void)fprintf(stderr, ", about %.0f s to go\033[K",

@@ -142,6 +142,16 @@ static void studies(void **state) {
     assert_draws(state, "sweep unpriced.xml --jobs 1", 1);
 }
 
+static void gates(void **state) {
+    write_file(
+        *state, "gate.xml",
+        "<check format='1'><case name='node' command='predict' flags='-p h200-node --size 1G'>"
+        "<limit figure='busbw_gbs' at-least='100GB/s'/><limit figure='algbw_gbs' "
+        "at-least='900GB/s'/>"
+        "</case></check>");
+    json_decref(load(*state, 1, "check gate.xml", 1));
+}
+
 static void descriptions(void **state) {
     assert_draws(state, "platform list", 0);
     assert_draws(state, "job show llama3-70b", 0);
@@ -198,6 +208,7 @@ int main(void) {
         cmocka_unit_test(failures),
         cmocka_unit_test(comparisons),
         cmocka_unit_test(studies),
+        cmocka_unit_test(gates),
         cmocka_unit_test(descriptions),
         cmocka_unit_test(names_stay_text),
         cmocka_unit_test(tables_need_no_script),

@@ -33,11 +33,11 @@ void fc_check_page(FcPage *page) {
     fc_page_add_figure(page, "Failed", fc_page_number(page, (double)(count - passed)), NULL);
     FcChart *chart = fc_page_add_list(page, "Distance from the expected value",
                                       (FcAxis){"actual against expected", "%", FC_SCALE_FROM_ZERO});
-    chart->rule_name = "";
+    chart->rule_name = "expected, or the limit";
     add_changes(page, chart, false);
     add_changes(page, chart, true);
     if (chart->rows->len < count) {
-        chart->note = fc_page_text(page, "%u of the %zu checks; the table has them all.",
-                                   chart->rows->len, count);
+        chart->note =
+            fc_page_text(page, "%u of the %zu checks, failures first.", chart->rows->len, count);
     }
 }

@@ -78,11 +78,12 @@ void fc_html_inputs(const FcReport *report, GString *out) {
     json_t *value = NULL;
     json_object_foreach (report->inputs, key, value) {
         g_autoptr(GString) text = g_string_new(NULL);
+        const char *between = g_str_equal(key, "flags") ? " " : "; ";
         if (!json_is_array(value)) {
             append_value(value, text);
         }
         for (size_t i = 0; i < json_array_size(value); i++) {
-            append_value(json_array_get(value, i), g_string_append(text, i > 0 ? "; " : ""));
+            append_value(json_array_get(value, i), g_string_append(text, i > 0 ? between : ""));
         }
         if (text->len > 0) {
             g_string_append(list, "<div>");

@@ -141,8 +141,9 @@ static void write_charts(const FcPage *page, GString *out) {
     bool starts_line = true;
     for (guint i = 0; i < page->charts->len; i++) {
         const FcChart *chart = page->charts->pdata[i];
-        const FcChart *next = i + 1 < page->charts->len ? page->charts->pdata[i + 1] : NULL;
-        const bool wide = starts_line && (chart->wide || next == NULL || next->wide);
+        const bool has_partner =
+            i + 1 < page->charts->len && !((const FcChart *)page->charts->pdata[i + 1])->wide;
+        const bool wide = starts_line && (chart->wide || !has_partner);
         starts_line = wide || !starts_line;
         g_string_append(out, wide ? "<figure class=\"wide\">" : "<figure>");
         fc_html_element("figcaption", NULL, chart->title, out);

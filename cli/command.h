@@ -27,6 +27,7 @@ extern const FcCommand FC_CHECK_COMMAND;
 extern const FcCommand FC_VALIDATE_COMMAND;
 extern const FcCommand FC_CALIBRATE_COMMAND;
 extern const FcCommand FC_CAMPAIGN_COMMAND;
+extern const FcCommand FC_TUNE_COMMAND;
 extern const FcCommand FC_DIAGNOSE_COMMAND;
 extern const FcCommand FC_PLATFORM_LIST_COMMAND;
 extern const FcCommand FC_PLATFORM_SHOW_COMMAND;

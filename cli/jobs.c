@@ -23,6 +23,7 @@ const FcFlag FC_FLAG_QUEUE_PAIRS = {
     "queue-pairs", 0, "N", "as NCCL_IB_QPS_PER_CONNECTION; they spread ECMP traffic", FC_ONCE};
 const FcFlag FC_FLAG_NO_PXN = {"no-pxn", 0, NULL, "as NCCL_PXN_DISABLE=1", FC_ONCE};
 const FcFlag FC_FLAG_NO_NVLS = {"no-nvls", 0, NULL, "as NCCL_NVLS_ENABLE=0", FC_ONCE};
+const FcFlag FC_FLAG_NO_SHARP = {"no-sharp", 0, NULL, "as NCCL_COLLNET_ENABLE=0", FC_ONCE};
 const FcFlag FC_FLAG_WITH = {"with", 0, "JOB",
                              "run this at the same time, like 'op=alltoall size=1G placement=8-15'",
                              FC_REPEATED};
@@ -48,7 +49,8 @@ static bool read_names(const FcArguments *arguments, FcCall *call, GError **erro
 bool fc_read_library_settings(const FcArguments *arguments, FcLibrarySettings *settings,
                               GError **error) {
     *settings = (FcLibrarySettings){.no_pxn = fc_flag_given(arguments, &FC_FLAG_NO_PXN),
-                                    .no_nvls = fc_flag_given(arguments, &FC_FLAG_NO_NVLS)};
+                                    .no_nvls = fc_flag_given(arguments, &FC_FLAG_NO_NVLS),
+                                    .no_sharp = fc_flag_given(arguments, &FC_FLAG_NO_SHARP)};
     return fc_flag_int(arguments, &FC_FLAG_CHANNELS, 1, FC_MOST_CHANNELS, &settings->channels,
                        error) &&
            fc_flag_int(arguments, &FC_FLAG_THREADS, 64, 512, &settings->threads, error) &&
@@ -133,6 +135,7 @@ static void record_inputs(const FcArguments *arguments, const FcCall *call, json
     fc_put_whole(inputs, "queue_pairs", comm->settings.queue_pairs);
     fc_put_bool(inputs, "pxn", !comm->settings.no_pxn);
     fc_put_bool(inputs, "nvls", !comm->settings.no_nvls);
+    fc_put_bool(inputs, "sharp", !comm->settings.no_sharp);
     fc_put_texts(inputs, "with", fc_flag_texts(arguments, &FC_FLAG_WITH));
 }
 

@@ -18,11 +18,12 @@ extern const FcFlag FC_FLAG_BUFFER_SIZE;
 extern const FcFlag FC_FLAG_QUEUE_PAIRS;
 extern const FcFlag FC_FLAG_NO_PXN;
 extern const FcFlag FC_FLAG_NO_NVLS;
+extern const FcFlag FC_FLAG_NO_SHARP;
 extern const FcFlag FC_FLAG_WITH;
 
 #define FC_LIBRARY_FLAGS                                                                           \
     &FC_FLAG_CHANNELS, &FC_FLAG_THREADS, &FC_FLAG_BUFFER_SIZE, &FC_FLAG_QUEUE_PAIRS,               \
-        &FC_FLAG_NO_PXN, &FC_FLAG_NO_NVLS
+        &FC_FLAG_NO_PXN, &FC_FLAG_NO_NVLS, &FC_FLAG_NO_SHARP
 #define FC_JOB_FLAGS                                                                               \
     &FC_FLAG_OP, &FC_FLAG_NODES, &FC_FLAG_PER_NODE, &FC_FLAG_FIRST_GPU, &FC_FLAG_PLACEMENT,        \
         &FC_FLAG_ALGO, &FC_FLAG_PROTO, FC_LIBRARY_FLAGS

@@ -12,21 +12,31 @@
 typedef enum { EXIT_DONE, EXIT_FOUND_FAULT, EXIT_BAD_INPUT, EXIT_SYSTEM_FAILED } ExitStatus;
 
 static const FcCommand *const COMMANDS[] = {
-    &FC_PREDICT_COMMAND,       &FC_TRAIN_COMMAND,           &FC_AVAILABILITY_COMMAND,
-    &FC_COMPARE_COMMAND,       &FC_SWEEP_COMMAND,           &FC_CHECK_COMMAND,
-    &FC_VALIDATE_COMMAND,      &FC_CALIBRATE_COMMAND,       &FC_CAMPAIGN_COMMAND,
-    &FC_DIAGNOSE_COMMAND,      &FC_PLATFORM_LIST_COMMAND,   &FC_PLATFORM_SHOW_COMMAND,
-    &FC_PLATFORM_DRAW_COMMAND, &FC_PLATFORM_EXPORT_COMMAND, &FC_JOB_LIST_COMMAND,
-    &FC_JOB_SHOW_COMMAND,      &FC_JOB_IMPORT_COMMAND,      NULL,
+    &FC_PREDICT_COMMAND,
+    &FC_TRAIN_COMMAND,
+    &FC_AVAILABILITY_COMMAND,
+    &FC_COMPARE_COMMAND,
+    &FC_SWEEP_COMMAND,
+    &FC_CHECK_COMMAND,
+    &FC_VALIDATE_COMMAND,
+    &FC_CALIBRATE_COMMAND,
+    &FC_CAMPAIGN_COMMAND,
+    &FC_TUNE_COMMAND,
+    &FC_DIAGNOSE_COMMAND,
+    &FC_PLATFORM_LIST_COMMAND,
+    &FC_PLATFORM_SHOW_COMMAND,
+    &FC_PLATFORM_DRAW_COMMAND,
+    &FC_PLATFORM_EXPORT_COMMAND,
+    &FC_JOB_LIST_COMMAND,
+    &FC_JOB_SHOW_COMMAND,
+    &FC_JOB_IMPORT_COMMAND,
+    NULL,
 };
 
 static const char *const FORMAT_NAMES[] = {"table", "csv", "json", "html", NULL};
 static void (*const WRITERS[])(const FcReport *, GString *) = {fc_write_table, fc_write_csv,
                                                                fc_write_json, fc_write_html};
 
-static const FcFlag FORMAT = {"format", 0, "FORMAT",
-                              "table, csv, json or html (default: by the ending of -o, else table)",
-                              FC_ONCE};
 static const FcFlag OUTPUT = {"output", 'o', "FILE",
                               "write the results here, not to standard output", FC_WRITTEN};
 static const FcFlag HELP = {"help", 'h', NULL, "show this", FC_ONCE};
@@ -36,7 +46,7 @@ static GPtrArray *flags_of(const FcCommand *command) {
     for (const FcFlag *const *flag = command->flags; *flag != NULL; flag++) {
         g_ptr_array_add(flags, (gpointer)*flag);
     }
-    g_ptr_array_add(flags, (gpointer)(command->format != NULL ? command->format : &FORMAT));
+    g_ptr_array_add(flags, (gpointer)(command->format != NULL ? command->format : &FC_FLAG_FORMAT));
     g_ptr_array_add(flags, (gpointer)(command->output != NULL ? command->output : &OUTPUT));
     g_ptr_array_add(flags, (gpointer)&HELP);
     g_ptr_array_add(flags, NULL);
@@ -130,7 +140,8 @@ static bool run_command(const FcCommand *command, const FcArguments *arguments,
     int format = ending != NULL ? MAX(0, fc_name_find(ending + 1, formats)) : 0;
     g_autoptr(FcReport) report = fc_report_new(command->name);
     if (!check_operands(command, arguments, error) ||
-        !fc_flag_choice(arguments, tabular ? &FORMAT : command->format, formats, &format, error) ||
+        !fc_flag_choice(arguments, tabular ? &FC_FLAG_FORMAT : command->format, formats, &format,
+                        error) ||
         !fc_check_outputs(arguments, &OUTPUT, error)) {
         return false;
     }

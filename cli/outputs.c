@@ -3,6 +3,10 @@
 #include "base/file.h"
 
 /* The flag that writes `path`, or NULL. */
+const FcFlag FC_FLAG_FORMAT = {
+    "format", 0, "FORMAT", "table, csv, json or html (default: by the ending of -o, else table)",
+    FC_ONCE};
+
 static const FcFlag *writer_of(const FcArguments *arguments, const char *path) {
     for (const FcFlag *const *flag = fc_known_flags(arguments); *flag != NULL; flag++) {
         const char *output = fc_flag_text(arguments, *flag);

@@ -44,6 +44,8 @@ typedef struct {
     int rack_nodes; /* 0 without racks */
     double rack_cable_metres;
 
+    GStrv hosts; /* by node; NULL where the file names none */
+
     int nics_per_node;
     double nic_bandwidth;
     FcTransport transport;

@@ -14,6 +14,7 @@ static const struct {
     {"compare", "Platforms compared", fc_compare_page},
     {"sweep", "Design study", fc_sweep_page},
     {"check", "Check of predictions", fc_check_page},
+    {"tune", "Tuning", fc_tune_page},
     {"platform show", "Platform", fc_platform_page},
     {"platform list", "Stock platforms", NULL},
     {"job list", "Stock jobs", NULL},

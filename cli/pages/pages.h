@@ -19,4 +19,5 @@ void fc_chain_page(FcPage *page);
 void fc_compare_page(FcPage *page);
 void fc_sweep_page(FcPage *page);
 void fc_check_page(FcPage *page);
+void fc_tune_page(FcPage *page);
 void fc_platform_page(FcPage *page);

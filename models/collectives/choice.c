@@ -81,7 +81,7 @@ static void choose_nccl_collective(const FcCall *call, FcChoice *choice) {
     }
 }
 
-static void choose_nccl(const FcCall *call, FcChoice *choice) {
+static void choose_nccl(const FcCall *call, int channels, FcChoice *choice) {
     if (choice->scheme.algo > FC_ALGO_PAT && !fc_op_is_point_to_point(call->op)) {
         choice->proto = FC_PROTO_SIMPLE;
     } else if (!fc_op_is_point_to_point(call->op)) {
@@ -90,10 +90,35 @@ static void choose_nccl(const FcCall *call, FcChoice *choice) {
         choice->scheme.algo =
             can_run(call, FC_ALGO_PXN, call->proto) ? FC_ALGO_PXN : FC_ALGO_DIRECT;
     }
-    fc_nccl_shape_launch(call->comm, choice->bytes, choice);
+    fc_nccl_shape_launch(call->comm, choice->bytes, channels, choice);
 }
 
-bool fc_choose(const FcCall *call, FcChoice *choice, GError **error) {
+bool fc_rule_covers(const FcTuningRule *rule, const FcCall *call) {
+    const int64_t bytes = call->op == FC_OP_BARRIER ? BARRIER_BYTES : call->bytes;
+    return rule->op == op_run(call) && (rule->ranks == 0 || rule->ranks == call->comm->ranks) &&
+           (rule->nodes == 0 || rule->nodes == call->comm->islands) && rule->least_bytes <= bytes &&
+           bytes <= rule->most_bytes;
+}
+
+/* Returns the rule's channels, or 0. What a call forces itself stands. */
+static int follow_rules(FcCall *call) {
+    const GArray *rules = call->comm->settings.rules;
+    const bool open = rules != NULL && call->algo == FC_ALGO_AUTO && call->proto == FC_PROTO_AUTO;
+    for (guint i = 0; open && i < rules->len; i++) {
+        const FcTuningRule *rule = &g_array_index(rules, FcTuningRule, i);
+        if (fc_rule_covers(rule, call) && can_run(call, rule->algo, rule->proto)) {
+            call->algo = rule->algo;
+            call->proto = rule->proto;
+            return rule->channels;
+        }
+    }
+    return 0;
+}
+
+bool fc_choose(const FcCall *asked, FcChoice *choice, GError **error) {
+    FcCall ruled = *asked;
+    const int channels = follow_rules(&ruled);
+    const FcCall *call = &ruled;
     const char *obstacle = fc_call_obstacle(call);
     if (obstacle != NULL) {
         return refuse(call, obstacle, error);
@@ -119,7 +144,7 @@ bool fc_choose(const FcCall *call, FcChoice *choice, GError **error) {
         }
     }
     if (call->comm->platform->library == FC_NCCL) {
-        choose_nccl(call, choice);
+        choose_nccl(call, channels, choice);
     } else if (choice->scheme.algo == FC_ALGO_AUTO) {
         choice->scheme.algo = fc_hccl_choose(call->comm, choice->scheme.op, choice->bytes);
     }

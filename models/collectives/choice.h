@@ -25,8 +25,10 @@ typedef struct {
     double estimate;                /* the library's own, in seconds; NAN where it makes none */
 } FcChoice;
 
-/* What the library would run, within what the call forces. */
-bool fc_choose(const FcCall *call, FcChoice *choice, GError **error);
+/* What the library would run, within what the call or a rule forces. */
+bool fc_choose(const FcCall *asked, FcChoice *choice, GError **error);
+
+bool fc_rule_covers(const FcTuningRule *rule, const FcCall *call);
 
 /* Whether the library has this algorithm for the operation, on any hardware. */
 bool fc_call_may_name(const FcCall *call, FcAlgo algo);

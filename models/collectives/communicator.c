@@ -7,9 +7,9 @@ static bool check_settings(const FcPlatform *platform, const FcLibrarySettings *
                            GError **error) {
     if (platform->library == FC_HCCL &&
         (settings->channels != 0 || settings->threads != 0 || settings->buffer_bytes != 0 ||
-         settings->no_pxn || settings->no_nvls)) {
+         settings->no_pxn || settings->no_nvls || settings->no_sharp)) {
         return fc_fail(error,
-                       "channels, threads, buffer size, PXN and NVLS are settings of NCCL, "
+                       "channels, threads, buffer size, PXN, NVLS and SHARP are settings of NCCL, "
                        "and %s runs HCCL; leave them out",
                        platform->name);
     }

@@ -1,6 +1,19 @@
 #pragma once
 
+#include "models/collectives/op.h"
 #include "platforms/placement.h"
+
+/* What a tuner plugin, or a variable that names its collective, has the library run. */
+typedef struct {
+    FcOp op;
+    int ranks; /* 0 for any */
+    int nodes; /* as the library counts them, which is in islands; 0 for any */
+    int64_t least_bytes;
+    int64_t most_bytes;
+    FcAlgo algo;
+    FcProto proto;
+    int channels; /* 0 leaves them to the library */
+} FcTuningRule;
 
 /* What a user sets through the library's environment. Zero means the library's default. */
 typedef struct {
@@ -10,6 +23,8 @@ typedef struct {
     int queue_pairs;      /* NCCL_IB_QPS_PER_CONNECTION, HCCL_RDMA_QPS_PER_CONNECTION */
     bool no_pxn;          /* NCCL_PXN_DISABLE */
     bool no_nvls;         /* NCCL_NVLS_ENABLE=0 */
+    bool no_sharp;        /* NCCL_COLLNET_ENABLE=0 */
+    const GArray *rules;  /* FcTuningRule; the first that fits and can run holds. May be NULL. */
 } FcLibrarySettings;
 
 enum { FC_MOST_CHANNELS = 64, FC_MOST_QUEUE_PAIRS = 128 };

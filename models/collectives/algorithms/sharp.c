@@ -13,6 +13,9 @@ const char *fc_sharp_obstacle(const FcCommunicator *comm, FcOp op) {
     if (!comm->platform->sharp) {
         return "between nodes it needs SHARP (fat-tree.sharp=true)";
     }
+    if (comm->settings.no_sharp) {
+        return "SHARP is turned off";
+    }
     if (comm->islands == 1) {
         return "SHARP sums between nodes, and this job never leaves one island";
     }

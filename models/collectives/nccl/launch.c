@@ -37,7 +37,7 @@ static int threads_of(const FcCommunicator *comm, const FcNcclGraphs *graphs,
 }
 
 static int channels_of(const FcCommunicator *comm, const FcNcclGraphs *graphs,
-                       const FcChoice *choice, double bytes) {
+                       const FcChoice *choice, double bytes, int ruled) {
     const FcAlgo algo = choice->scheme.algo;
     double per_thread = choice->proto == FC_PROTO_SIMPLE ? 64 : 8;
     if (algo == FC_ALGO_RING && choice->proto == FC_PROTO_LL) {
@@ -46,9 +46,10 @@ static int channels_of(const FcCommunicator *comm, const FcNcclGraphs *graphs,
         per_thread = 512;
     }
     double channels =
-        fmin(graphs->channels, floor(bytes / (threads_of(comm, graphs, choice) * per_thread)));
+        fmin(graphs->channels,
+             ruled > 0 ? ruled : floor(bytes / (threads_of(comm, graphs, choice) * per_thread)));
     if (algo == FC_ALGO_NVLS || algo == FC_ALGO_NVLS_TREE) {
-        channels = graphs->nvls_channels;
+        channels = fmin(graphs->nvls_channels, ruled > 0 ? ruled : FC_MOST_CHANNELS);
     }
     if (comm->platform->library_version >= 222) {
         const double traffic = bytes * (choice->scheme.op == FC_OP_ALL_REDUCE ? 2 : 1) *
@@ -161,14 +162,15 @@ static void shape_sends(const FcCommunicator *comm, const FcNcclGraphs *graphs, 
     choice->turns = fmax(1, connections / total / SENDS_PER_CHANNEL);
 }
 
-void fc_nccl_shape_launch(const FcCommunicator *comm, double bytes, FcChoice *choice) {
+void fc_nccl_shape_launch(const FcCommunicator *comm, double bytes, int channels,
+                          FcChoice *choice) {
     const FcNcclGraphs graphs = fc_nccl_graphs(comm);
     const FcAlgo algo = choice->scheme.algo;
     if (fc_op_is_point_to_point(choice->scheme.op)) {
         shape_sends(comm, &graphs, bytes, choice);
         return;
     }
-    choice->scheme.channels = channels_of(comm, &graphs, choice, bytes);
+    choice->scheme.channels = channels_of(comm, &graphs, choice, bytes, channels);
     choice->piece_bytes = piece_of(comm, choice, bytes / choice->scheme.channels);
     choice->window = BUFFER_SLOTS;
     if (algo == FC_ALGO_NVLS || algo == FC_ALGO_NVLS_TREE || algo == FC_ALGO_COLLNET_DIRECT) {

@@ -1,0 +1,63 @@
+# shellcheck shell=bash disable=SC2154
+# From here on the script is the same for every tuning.
+
+launch() {
+    local -r side=$1
+    shift
+    (
+        "apply_$side"
+        srun "${order[@]}" "$@"
+    )
+}
+
+# Prints the median of each key's figures in both logs, and the gain.
+summarise() {
+    sort -k1,1 -k2,2 -k3,3g | awk '
+        { key = $1; figures[key, $2, ++count[key, $2]] = $3; if (!(key in seen)) { seen[key]; keys[++n] = key } }
+        END {
+            printf "%-28s %14s %14s %8s\n", "", "default", "tuned", "gain"
+            for (i = 1; i <= n; i++) {
+                key = keys[i]
+                before = figures[key, "default", int((count[key, "default"] + 1) / 2)]
+                after = figures[key, "tuned", int((count[key, "tuned"] + 1) / 2)]
+                if (before > 0 && after > 0) {
+                    printf "%-28s %14.2f %14.2f %+7.1f%%\n", key, before, after, 100 * (before / after - 1)
+                    compared++
+                }
+            }
+            exit compared == 0
+        }'
+}
+
+# The sides take turns, so that a drift of the cluster does not pass for a gain.
+compare() {
+    local -r folder=ab-${SLURM_JOB_ID:-$$} rounds=${AB_ROUNDS:-3}
+    local round side started
+    mkdir -p "$folder"
+    : >"$folder/figures"
+    for ((round = 1; round <= rounds; round++)); do
+        for side in default tuned; do
+            started=$(date +%s.%N)
+            if (($# > 0)); then
+                launch "$side" "$@" >"$folder/$side-$round.log"
+                awk -v side="$side" -v from="$started" -v to="$(date +%s.%N)" \
+                    'BEGIN { print "seconds", side, to - from }' >>"$folder/figures"
+            else
+                launch "$side" "${FABRICAST_BENCH:-fabricast-bench}" "${benchmark[@]}" >"$folder/$side-$round.log"
+                awk -F, -v side="$side" '$14 == "ok" { printf "%s/%012.0fB/us %s %s\n", $1, $5, side, $6 }' \
+                    "$folder/$side-$round.log" >>"$folder/figures"
+            fi
+        done
+    done
+    summarise <"$folder/figures"
+}
+
+if [[ ${1-} == ab ]] && (($# > 1 || ${#benchmark[@]} > 0)); then
+    shift
+    compare "$@"
+elif (($# > 0)) && [[ $1 != ab ]]; then
+    launch tuned "$@"
+else
+    echo "give the command to run, after 'ab' to time it both ways" >&2
+    exit 2
+fi

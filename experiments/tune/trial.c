@@ -1,0 +1,108 @@
+#include "experiments/tune/trial.h"
+
+#include <math.h>
+#include <string.h>
+
+const FcCalibration *fc_workload_calibration(const FcWorkload *workload) {
+    return workload->setup->calibration != NULL ? workload->setup->calibration
+                                                : fc_default_calibration();
+}
+
+void fc_tuning_trial_free(FcTuningTrial *trial) {
+    g_array_unref(trial->calls);
+    fc_predictor_free(trial->predictor);
+    g_clear_pointer(&trial->routed, fc_step_free);
+    g_clear_pointer(&trial->comm, fc_communicator_free);
+    g_clear_pointer(&trial->rules, g_array_unref);
+    g_free(trial);
+}
+
+/* From the largest size down, where a bad setting shows first. */
+static bool time_collective(const FcWorkload *workload, const FcStepOptions *options,
+                            const FcTuningTrial *to_beat, FcTuningTrial *trial, GError **error) {
+    FcPlacementRequest request = workload->request;
+    request.policy = options->placement;
+    trial->comm = fc_communicator_new(workload->setup->platform, &request, &options->settings,
+                                      options->seed, error);
+    g_array_set_size(trial->calls, workload->sizes->len);
+    trial->complete = trial->comm != NULL;
+    for (guint i = workload->sizes->len; i > 0 && trial->complete; i--) {
+        const FcCall call = {trial->comm, workload->op,
+                             g_array_index(workload->sizes, int64_t, i - 1), FC_ALGO_AUTO,
+                             FC_PROTO_AUTO};
+        FcPrediction prediction;
+        if (!fc_predict(trial->predictor, &fc_workload_calibration(workload)->parameters,
+                        &(FcRunOptions){.skip_links = true}, &call, 1, &prediction, error)) {
+            return false;
+        }
+        g_array_index(trial->calls, FcTimedCall, i - 1) =
+            (FcTimedCall){call, NULL, NAN, prediction.seconds, false};
+        trial->complete =
+            to_beat == NULL ||
+            prediction.seconds <= FC_SAME_TIME * fc_trial_call(to_beat, i - 1)->seconds;
+    }
+    return trial->comm != NULL;
+}
+
+static bool time_job(const FcWorkload *workload, const FcTrainingSetup *setup,
+                     const FcTunables *tunables, const FcTuningTrial *to_beat, FcTuningTrial *trial,
+                     GError **error) {
+    FcJob job = *workload->job;
+    memcpy(job.parallel.order, tunables->order, sizeof job.parallel.order);
+    trial->routed = fc_setup_step(setup, &job, workload->gpus, error);
+    if (trial->routed == NULL ||
+        (to_beat != NULL && fc_step_bound(trial->routed, &setup->speeds, setup->efficiency) >=
+                                to_beat->step.seconds)) {
+        return trial->routed != NULL;
+    }
+    trial->complete =
+        fc_step_run(trial->routed, &setup->speeds, setup->efficiency, NULL, &trial->step, error);
+    const FcExchanges *all = fc_step_exchanges(trial->routed);
+    for (int i = 0; i < (int)all->exchanges->len && trial->complete; i++) {
+        const FcExchange *exchange = fc_exchange_at(all, i);
+        const FcTimedCall call = {exchange->example, exchange->what.purpose,
+                                  fc_step_calls(trial->routed, i),
+                                  fc_step_call_seconds(trial->routed, i), exchange->what.one_way};
+        g_array_append_val(trial->calls, call);
+    }
+    return trial->complete;
+}
+
+FcTuningTrial *fc_try_settings(const FcWorkload *workload, const FcTunables *tunables,
+                               const FcTuningTrial *to_beat, GError **error) {
+    g_autoptr(FcTuningTrial) trial = g_new0(FcTuningTrial, 1);
+    trial->calls = g_array_new(FALSE, TRUE, sizeof(FcTimedCall));
+    trial->predictor = fc_predictor_new(workload->setup->platform);
+    trial->rules = tunables->rules != NULL ? g_array_copy(tunables->rules)
+                                           : g_array_new(FALSE, FALSE, sizeof(FcTuningRule));
+    FcTrainingSetup setup = *workload->setup;
+    setup.options.settings = tunables->library;
+    setup.options.settings.rules = trial->rules;
+    setup.options.placement = tunables->placement;
+    const bool timed = workload->job != NULL
+                           ? time_job(workload, &setup, tunables, to_beat, trial, error)
+                           : time_collective(workload, &setup.options, to_beat, trial, error);
+    return timed ? g_steal_pointer(&trial) : NULL;
+}
+
+bool fc_is_slower_somewhere(const FcTuningTrial *trial, const FcTuningTrial *than, double factor) {
+    bool slower = false;
+    for (guint i = 0; i < trial->calls->len; i++) {
+        slower |= fc_trial_call(trial, i)->seconds > factor * fc_trial_call(than, i)->seconds;
+    }
+    return slower;
+}
+
+GArray *fc_trial_nodes(const FcTuningTrial *trial) {
+    GArray *nodes = g_array_new(FALSE, FALSE, sizeof(int));
+    if (trial->routed == NULL) {
+        return g_array_append_vals(nodes, trial->comm->placement.nodes,
+                                   (guint)trial->comm->placement.node_count);
+    }
+    const FcJobSite *site = &fc_step_exchanges(trial->routed)->site;
+    for (int rank = 0; rank < site->ranks; rank += site->platform->gpus_per_node) {
+        const int node = site->gpus[rank] / site->platform->gpus_per_node;
+        g_array_append_val(nodes, node);
+    }
+    return nodes;
+}

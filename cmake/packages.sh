@@ -2,7 +2,7 @@
 # The Debian and Ubuntu packages that the project needs, and how they are installed.
 
 declare -ra BUILD_PACKAGES=(gcc g++ cmake ninja-build pkg-config libsimgrid-dev libboost-dev
-    libxml2-dev libgsl-dev libglib2.0-dev libjansson-dev zlib1g-dev libjs-chart.js)
+    libxml2-dev libgsl-dev libglib2.0-dev libjansson-dev libsqlite3-dev zlib1g-dev libjs-chart.js)
 declare -ra TEST_PACKAGES=(graphviz libcmocka-dev libopenmpi-dev openmpi-bin shellcheck)
 declare -ra BROWSER_PACKAGES=(chromium fonts-dejavu-core)
 declare -ra LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck git)
@@ -15,7 +15,7 @@ list_missing_elsewhere() {
     for name in cc c++ cmake pkg-config; do
         command -v "$name" >/dev/null || missing+=("$name")
     done
-    for name in simgrid libxml-2.0 gsl glib-2.0 jansson zlib; do
+    for name in simgrid libxml-2.0 gsl glib-2.0 jansson sqlite3 zlib; do
         pkg-config --exists "$name" 2>/dev/null || missing+=("$name")
     done
     if [[ " $* " == *" libcmocka-dev "* ]] && ! pkg-config --exists cmocka 2>/dev/null; then

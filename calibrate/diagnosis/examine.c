@@ -1,6 +1,7 @@
 #include "calibrate/diagnosis/examine.h"
 
 #include "calibrate/diagnosis/logs/logs.h"
+#include "calibrate/diagnosis/traces/traces.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@ enum { HEAD_BYTES = 1 << 16, MOST_FILES_NAMED = 5 };
 
 static const FcExaminer *const EXAMINERS[] = {
     &FC_LOG_EXAMINER,
+    &FC_TRACE_EXAMINER,
 };
 enum { KINDS = G_N_ELEMENTS(EXAMINERS) };
 

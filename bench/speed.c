@@ -1,6 +1,7 @@
 /* Whole-process time and memory of the program. Run it as `./run benchmark`. */
 #include "base/file.h"
 #include "bench/large_chain.h"
+#include "bench/large_trace.h"
 #include "bench/synthetic.h"
 #include "calibrate/errors.h"
 #include "models/calibration.h"
@@ -13,6 +14,7 @@
 #define POINTS_FILE "build/benchmark-points.csv"
 #define GRID_FILE "build/benchmark-grid.xml"
 #define PRODUCT_FILE "build/benchmark-product.xml"
+#define TRACE_FILE "build/benchmark-trace.json"
 
 typedef struct {
     const char *name;
@@ -119,6 +121,14 @@ static bool time_job(const Job *job, GError **error) {
     return true;
 }
 
+static bool time_trace(GError **error) {
+    static const Job JOB = {"diagnose, a 1 GB PyTorch trace",
+                            "build/fabricast diagnose " TRACE_FILE, 3, "10 s, 200 MB"};
+    const bool timed = fc_write_large_trace(TRACE_FILE, 1e9, error) && time_job(&JOB, error);
+    (void)remove(TRACE_FILE);
+    return timed;
+}
+
 int main(void) {
     g_autoptr(GError) error = NULL;
     bool going = write_points(&error) && write_chain(GRID_FILE, 2, 317, &error) &&
@@ -127,6 +137,7 @@ int main(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(JOBS) && going; i++) {
         going = time_job(&JOBS[i], &error);
     }
+    going = going && time_trace(&error);
     if (!going) {
         (void)fprintf(stderr, "%s\n", error->message);
     }

@@ -250,6 +250,21 @@ static void add_event(Kineto *kineto, FcSlice object) {
     }
 }
 
+static void read_job(Kineto *kineto, FcSlice object) {
+    g_autofree char *text = g_utf8_make_valid(object.text, (gssize)object.length);
+    kineto->distributed = json_loads(text, 0, NULL);
+    FcSlice key;
+    FcSlice value;
+    while (fc_slice_take_member(&object, &key, &value)) {
+        const int64_t count = fc_slice_scaled(value, 1);
+        if (count >= 0 && count <= FC_MOST_TRACE_RANKS && fc_slice_is(key, "rank")) {
+            kineto->reading->rank = (int)count;
+        } else if (count >= 0 && count <= FC_MOST_TRACE_RANKS && fc_slice_is(key, "world_size")) {
+            kineto->reading->world = (int)count;
+        }
+    }
+}
+
 /* These two are false where the file breaks off. */
 static bool read_events(Kineto *kineto, FcJsonStream *stream) {
     FcSlice object;
@@ -275,19 +290,12 @@ static bool read_document(Kineto *kineto, FcJsonStream *stream) {
         } else if (!fc_json_stream_cut(stream, &value)) {
             return false;
         } else if (g_str_equal(key, "distributedInfo") && kineto->distributed == NULL) {
-            g_autofree char *text = g_utf8_make_valid(value.text, (gssize)value.length);
-            kineto->distributed = json_loads(text, 0, NULL);
+            read_job(kineto, value);
         } else if (g_str_equal(key, "host_name") && kineto->reading->host == NULL) {
             kineto->reading->host = g_utf8_make_valid(value.text, (gssize)value.length);
         }
     }
     return fc_json_stream_accept(stream, '}');
-}
-
-static int read_count(const json_t *object, const char *key, int otherwise) {
-    const json_t *value = json_object_get(object, key);
-    const json_int_t count = json_is_integer(value) ? json_integer_value(value) : -1;
-    return count >= 0 && count <= FC_MOST_TRACE_RANKS ? (int)count : otherwise;
 }
 
 /* Kernels cut a long list of ranks short. The header has it whole, or it is the whole job. */
@@ -329,8 +337,6 @@ bool fc_read_kineto(FcTraces *traces, const char *path, GError **error) {
                      "%s is cut short or damaged after %" G_GINT64_FORMAT " events; those are used",
                      path, kineto.events);
     }
-    reading->rank = read_count(distributed, "rank", -1);
-    reading->world = read_count(distributed, "world_size", 0);
     g_hash_table_foreach(groups, complete_group, &kineto);
     g_autoptr(FcLaunches) launches = fc_launches_new(reading);
     for (guint i = 0; i < seen->len; i++) {

@@ -294,6 +294,18 @@ static void an_export_gives_the_worked_answers(void **state) {
     assert_figure(row_at(report, "trace_predictions", 0), "measured_us", 100);
 }
 
+/* More ranges than the reader holds at once, amid those that matter. */
+static void an_export_may_have_many_ranges(void **state) {
+    Shell *shell = *state;
+    run_sql(shell, "a.sqlite", EXPORT);
+    run_sql(shell, "a.sqlite",
+            "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 140000) "
+            "INSERT INTO NVTX_EVENTS SELECT 5000000 + i, 5000000 + i, (500 << 24) + 9, "
+            "'nccl:broadcast', NULL, NULL FROM n");
+    g_autoptr(json_t) report = diagnose(shell, 1, "a.sqlite");
+    assert_figure(collective(report, "all_gather"), "total_bytes", 20 * 8192);
+}
+
 static void an_export_may_lack_parts(void **state) {
     Shell *shell = *state;
     run_sql(shell, "a.sqlite", EXPORT);
@@ -352,6 +364,7 @@ int main(void) {
         shell_test(calls_are_compared_with_predictions),
         shell_test(a_group_is_predicted_on_its_own_gpus),
         shell_test(an_export_gives_the_worked_answers),
+        shell_test(an_export_may_have_many_ranges),
         shell_test(an_export_may_lack_parts),
         shell_test(real_traces_read_as_their_sources_say),
     };

@@ -15,6 +15,7 @@ typedef struct {
 
 struct FcLaunches {
     GArray *entries;
+    guint done; /* those explained so far */
 };
 
 static bool starts_with(const char *name, size_t length, const char *start) {
@@ -62,7 +63,7 @@ static int compare_ranges(gconstpointer a, gconstpointer b) {
 }
 
 FcLaunches *fc_launches_new(const FcTraceReading *reading) {
-    FcLaunches *launches = g_new(FcLaunches, 1);
+    FcLaunches *launches = g_new0(FcLaunches, 1);
     launches->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     for (guint g = 0; g < reading->gpus->len; g++) {
         const FcTraceGpu *gpu = reading->gpus->pdata[g];
@@ -193,19 +194,24 @@ static void explain_unlaunched(const Entry *entries, guint count) {
     }
 }
 
-void fc_launches_explain(FcLaunches *launches, GArray *ranges) {
-    g_array_sort(ranges, compare_ranges);
-    g_array_sort(launches->entries, compare_times);
+/* Unless `to_the_end`, it stops at a launch that later ranges may yet enclose. */
+static void explain_entries(FcLaunches *launches, const GArray *ranges, bool to_the_end) {
+    if (launches->done == 0) {
+        g_array_sort(launches->entries, compare_times);
+    }
     const FcHostRange *all = (const FcHostRange *)ranges->data;
     const Entry *entries = (const Entry *)launches->entries->data;
     const guint count = launches->entries->len;
     guint next = 0; /* the first range that starts after the launch */
-    for (guint i = 0; i < count; i++) {
+    for (guint i = launches->done; i < count; launches->done = ++i) {
         const FcLaunch *launch = &entries[i].launch;
         while (next < ranges->len &&
                (all[next].thread < launch->thread ||
                 (all[next].thread == launch->thread && all[next].start <= launch->time))) {
             next++;
+        }
+        if (next == ranges->len && !to_the_end) {
+            return;
         }
         if (next > 0 && launch->time >= 0) {
             const FcHostRange *last = &all[next - 1];
@@ -214,5 +220,17 @@ void fc_launches_explain(FcLaunches *launches, GArray *ranges) {
             explain(&entries[i], all, (int)next - 1, !shared);
         }
     }
-    explain_unlaunched(entries, count);
+}
+
+void fc_launches_catch_up(FcLaunches *launches, GArray *ranges) {
+    if (ranges->len >= 2 * MOST_GROUPED_RANGES) {
+        explain_entries(launches, ranges, false);
+        g_array_remove_range(ranges, 0, ranges->len - MOST_GROUPED_RANGES);
+    }
+}
+
+void fc_launches_explain(FcLaunches *launches, GArray *ranges) {
+    g_array_sort(ranges, compare_ranges);
+    explain_entries(launches, ranges, true);
+    explain_unlaunched((const Entry *)launches->entries->data, launches->entries->len);
 }

@@ -42,5 +42,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcLaunches, fc_launches_free)
 /* Keeps only those of NCCL kernels. */
 void fc_launches_add(FcLaunches *launches, int64_t process, FcLaunch launch);
 
+/* For ranges that come by thread and start, once all launches are added: uses and drops the older
+ * ones, so that they do not pile up. */
+void fc_launches_catch_up(FcLaunches *launches, GArray *ranges);
+
 /* Gives the calls what `ranges`, of FcHostRange, say of them. Sorts those. */
 void fc_launches_explain(FcLaunches *launches, GArray *ranges);

@@ -135,7 +135,6 @@ static void read_payload(Nsight *nsight, const guint8 *blob, guint64 length, FcH
 static void take_range(Nsight *nsight, sqlite3_stmt *row) {
     FcHostRange range = {
         .thread = whole(row, 2), .start = whole(row, 0), .end = whole(row, 1), .bytes = -1};
-    /* Every payload is read: that of a communicator's creation has its size. */
     const guint8 *blob = sqlite3_column_blob(row, 4);
     if (blob != NULL) {
         read_payload(nsight, blob, (guint64)sqlite3_column_bytes(row, 4), &range);
@@ -143,15 +142,17 @@ static void take_range(Nsight *nsight, sqlite3_stmt *row) {
     const char *name = (const char *)sqlite3_column_text(row, 3);
     if (name != NULL && range.start >= 0 && fc_host_range_name(&range, name, strlen(name))) {
         g_array_append_val(nsight->ranges, range);
+        fc_launches_catch_up(nsight->launches, nsight->ranges);
     }
 }
 
 #define KERNELS(name)                                                                              \
     "SELECT start, end, deviceId, streamId, correlationId, globalPid, substr(value, 1, 80) "       \
     "FROM CUPTI_ACTIVITY_KIND_KERNEL LEFT JOIN StringIds ON id = " name
-#define RANGES(blob)                                                                               \
+#define RANGES(blob, names)                                                                        \
     "SELECT start, end, globalTid, coalesce(text, value) AS label, " blob " FROM NVTX_EVENTS "     \
-    "LEFT JOIN StringIds ON id = textId WHERE label GLOB 'nccl*'"
+    "LEFT JOIN StringIds ON id = textId WHERE label GLOB '" names                                  \
+    "' ORDER BY globalTid, start, end DESC"
 #define OFFSET_OF(field) "max(CASE name WHEN '" field "' THEN coalesce(offset, 0) END)"
 
 static void read_host_side(Nsight *nsight) {
@@ -168,18 +169,19 @@ static void read_host_side(Nsight *nsight) {
                                                                    "NVTX_PAYLOAD_SCHEMA_ENTRIES "
                                                                    "GROUP BY 1, 2 LIMIT 4096",
         take_layout);
-    if (!for_each_row(nsight, RANGES("binaryData"), take_range)) {
-        (void)for_each_row(nsight, RANGES("NULL"), take_range);
+    (void)for_each_row(nsight,
+                       "SELECT correlationId, globalTid, start FROM CUPTI_ACTIVITY_KIND_RUNTIME",
+                       take_launch);
+    /* A communicator's creation has its size, and may be on any thread. */
+    if (for_each_row(nsight, RANGES("binaryData", "ncclComm[IS]*"), take_range)) {
+        (void)for_each_row(nsight, RANGES("binaryData", "nccl*"), take_range);
+    } else {
+        (void)for_each_row(nsight, RANGES("NULL", "nccl*"), take_range);
     }
-    if (ranges->len > 0) {
-        (void)for_each_row(
-            nsight, "SELECT correlationId, globalTid, start FROM CUPTI_ACTIVITY_KIND_RUNTIME",
-            take_launch);
-        fc_launches_explain(launches, ranges);
-    }
+    fc_launches_explain(launches, ranges);
 }
 
-/* Nothing in the file is run, and nothing is written or locked, in it or beside it. */
+/* Nothing in the file is run, and nothing is written or locked in it or beside it. */
 static int open_untrusted(const char *path, sqlite3 **db) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *escaped = g_uri_escape_string(absolute, "/", FALSE);

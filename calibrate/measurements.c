@@ -31,6 +31,8 @@ FcMeasurements *fc_measurements_new(void) {
     FcMeasurements *measurements = g_new(FcMeasurements, 1);
     *measurements = (FcMeasurements){.rows = g_array_new(FALSE, FALSE, sizeof(FcMeasurement)),
                                      .warnings = g_ptr_array_new_with_free_func(g_free),
+                                     .pairs = g_array_new(FALSE, FALSE, sizeof(FcMeasurement)),
+                                     .wrong = g_array_new(FALSE, FALSE, sizeof(FcWrongValues)),
                                      .names = g_string_chunk_new(NAME_BLOCK_BYTES)};
     return measurements;
 }
@@ -39,6 +41,8 @@ void fc_measurements_free(FcMeasurements *measurements) {
     if (measurements != NULL) {
         g_array_unref(measurements->rows);
         g_ptr_array_unref(measurements->warnings);
+        g_array_unref(measurements->pairs);
+        g_array_unref(measurements->wrong);
         g_string_chunk_free(measurements->names);
         g_free(measurements);
     }
@@ -59,6 +63,15 @@ static const char *reason_to_set_aside(const char *text) {
     return mark != NULL ? mark + (*mark == '\n') + strlen(FC_NOT_MEASUREMENTS) : NULL;
 }
 
+static const FcReader *reader_of(const char *text) {
+    for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
+        if (READERS[i]->recognises(text)) {
+            return READERS[i];
+        }
+    }
+    return NULL;
+}
+
 /* Sets `error` for every outcome but READ_ROWS. */
 static Outcome read_file(const Walk *walk, const char *path, GError **error) {
     g_autofree char *text = fc_file_read_text(path, error);
@@ -71,16 +84,15 @@ static Outcome read_file(const Walk *walk, const char *path, GError **error) {
                       (int)strcspn(reason, "\n"), reason);
         return READ_SET_ASIDE;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
-        if (READERS[i]->recognises(text)) {
-            g_autoptr(FcSource) source = fc_source_new(walk->measurements, path, walk->hints);
-            if (!READERS[i]->read(source, text, error)) {
-                return READ_FAILED;
-            }
-            return fc_source_finish(source, error)         ? READ_ROWS
-                   : fc_source_has_only_other_rows(source) ? READ_SET_ASIDE
-                                                           : READ_NOTHING_USABLE;
+    const FcReader *reader = reader_of(text);
+    if (reader != NULL) {
+        g_autoptr(FcSource) source = fc_source_new(walk->measurements, path, walk->hints);
+        if (!reader->read(source, text, error)) {
+            return READ_FAILED;
         }
+        return fc_source_finish(source, error)         ? READ_ROWS
+               : fc_source_has_only_other_rows(source) ? READ_SET_ASIDE
+                                                       : READ_NOTHING_USABLE;
     }
     g_autofree char *kinds = known_kinds();
     (void)fc_fail(error, "%s %s; give one of: %s", path,
@@ -185,12 +197,51 @@ bool fc_measurements_read(FcMeasurements *measurements, const char *path,
     const Walk walk = {.measurements = measurements, .hints = hints != NULL ? hints : &NO_HINTS};
     const guint rows_before = measurements->rows->len;
     const guint warnings_before = measurements->warnings->len;
+    const guint pairs_before = measurements->pairs->len;
+    const guint wrong_before = measurements->wrong->len;
     const bool ok = g_file_test(path, G_FILE_TEST_IS_DIR)
                         ? read_folder(walk, path, error)
                         : read_file(&walk, path, error) == READ_ROWS;
     if (!ok) {
         g_array_set_size(measurements->rows, rows_before);
+        g_array_set_size(measurements->pairs, pairs_before);
+        g_array_set_size(measurements->wrong, wrong_before);
         g_ptr_array_set_size(measurements->warnings, (int)warnings_before);
     }
     return ok;
+}
+
+bool fc_measurements_recognise(const char *head) {
+    return reader_of(head) != NULL;
+}
+
+/* A campaign names the hosts of a check in its mark, since hccl_test does not print them. */
+static const char *hosts_of_check(FcSource *source, const char *text) {
+    static const char LEAD[] = "a check on ";
+    const char *reason = reason_to_set_aside(text);
+    if (reason == NULL || !g_str_has_prefix(reason, LEAD)) {
+        return NULL;
+    }
+    reason += strlen(LEAD);
+    g_autofree char *list = g_strndup(reason, strcspn(reason, "\n"));
+    g_auto(GStrv) hosts = g_strsplit(list, " ", -1);
+    return fc_source_keep_hosts(source, (const char **)hosts, g_strv_length(hosts));
+}
+
+bool fc_measurements_inspect(FcMeasurements *measurements, const char *path, const char *text,
+                             const FcMeasurementHints *hints, GError **error) {
+    const FcReader *reader = reader_of(text);
+    if (reader == NULL) {
+        return true;
+    }
+    g_autoptr(FcSource) source = fc_source_new(measurements, path, hints);
+    source->hosts = hosts_of_check(source, text);
+    if (!reader->read(source, text, error)) {
+        return false;
+    }
+    g_autoptr(GError) nothing_usable = NULL;
+    if (source->omissions->len > 0 && !fc_source_finish(source, &nothing_usable)) {
+        g_ptr_array_add(measurements->warnings, g_strdup(nothing_usable->message));
+    }
+    return true;
 }

@@ -65,11 +65,12 @@ static void take_environment(const json_t *environment, FcRun *run) {
 }
 
 /* "devices" has only the first rank of each process. */
-static void take_config(const json_t *config, FcRun *run) {
+static void take_config(const json_t *config, FcRun *run, FcSource *source) {
     run->ranks_per_process = (int)(count_at(config, "nthreads", MOST_PER_PROCESS) *
                                    count_at(config, "ngpus", MOST_PER_PROCESS));
     run->aggregated = (int)count_at(config, "aggregated_iterations", G_MAXINT);
     const json_t *devices = json_object_get(config, "devices");
+    run->facts.device = fc_source_keep(source, text_at(json_array_get(devices, 0), "device_info"));
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
         const int first = (int)count_at(device, "rank", FC_SOURCE_MOST_RANKS);
@@ -124,7 +125,8 @@ static bool read_document(const json_t *document, FcSource *source, const char *
     run->name = program != NULL ? g_path_get_basename(program) : NULL;
     run->check_failed = count_at(json_object_get(document, "out_of_bounds"), "count", G_MAXINT) > 0;
     take_environment(json_object_get(document, "env"), run);
-    take_config(json_object_get(document, "config"), run);
+    take_config(json_object_get(document, "config"), run, source);
+    run->facts.library_version = (int)count_at(document, "nccl_version", G_MAXINT) / 100;
     const json_t *results = json_object_get(document, "results");
     int line = 1;
     for (size_t i = 0; i < json_array_size(results); i++) {

@@ -19,6 +19,7 @@ typedef struct {
     FcNcclRow pending;
     GHashTable *exported; /* settings that outlast a run */
     bool earlier_forced;
+    int version; /* the last that was printed */
     GError *error;
 } Log;
 
@@ -78,7 +79,20 @@ static void enter(Log *log, Part part, int line) {
     log->part = part;
 }
 
-static void take_message(FcRun *run, const char *message) {
+/* The library prints its version once in a process, and newer tests print it in their banner. */
+static void take_version(Log *log, const char *whole) {
+    enum { MOST_VERSION = 99 };
+    static FcPattern version = {
+        .text = "(?|NCCL version (\\d+)\\.(\\d+)|nccl-library=(\\d)(\\d\\d)\\d\\d\\b)"};
+    g_auto(GStrv) groups = fc_pattern_groups(&version, whole);
+    if (groups != NULL) {
+        log->version =
+            100 * fc_log_int(groups[1], MOST_VERSION) + fc_log_int(groups[2], MOST_VERSION);
+    }
+}
+
+static void take_message(Log *log, const char *message) {
+    static FcPattern network_line = {.text = "^NCCL INFO Using network (.*\\S)"};
     static FcPattern setting_line = {.text = "(\\w+) set by environment to (.*?)\\.?\\s*$"};
     static FcPattern shape_line = {.text = "nRanks (\\d+) nNodes (\\d+) localRanks (\\d+)"};
     static FcPattern init_line = {.text = " nranks (\\d+) .* Init (?:START|COMPLETE)"};
@@ -87,8 +101,12 @@ static void take_message(FcRun *run, const char *message) {
     g_auto(GStrv) shape = fc_pattern_groups(&shape_line, message);
     g_auto(GStrv) init = fc_pattern_groups(&init_line, message);
     g_auto(GStrv) call = fc_pattern_groups(&call_line, message);
+    g_auto(GStrv) network = fc_pattern_groups(&network_line, message);
+    FcRun *run = log->run;
     FcOp op = FC_OP_COUNT;
-    if (setting != NULL) {
+    if (network != NULL) {
+        run->facts.network = fc_source_keep(log->source, network[1]);
+    } else if (setting != NULL) {
         fc_settings_set(run->settings, setting[1], setting[2]);
     } else if (shape != NULL) {
         run->logged_ranks = fc_log_int(shape[1], FC_SOURCE_MOST_RANKS);
@@ -123,6 +141,9 @@ static void take_rank(Log *log, char *const *groups, int line) {
     enter(log, RANKS, line);
     fc_run_list_rank(log->run, fc_log_int(groups[1], FC_SOURCE_MOST_RANKS - 1),
                      fc_log_int(groups[2], G_MAXINT), fc_log_int(groups[4], G_MAXINT), groups[3]);
+    if (log->run->facts.device == NULL) {
+        log->run->facts.device = fc_source_keep(log->source, g_strstrip(groups[5]));
+    }
 }
 
 static void take_ellipsis(Log *log, G_GNUC_UNUSED char *const *groups, G_GNUC_UNUSED int line) {
@@ -150,7 +171,7 @@ static bool take_comment(Log *log, const char *text, int line) {
          take_options},
         {{.text = "#\\s*Using devices"}, take_devices},
         {{.text = "Rank\\s+(\\d+)\\s+(?:Group\\s+(\\d+)\\s+)?(?:Pid\\s+\\d+\\s+)?on\\s+(\\S+)\\s+"
-                  "device\\s+(\\d+)"},
+                  "device\\s+(\\d+)(?:\\s+\\[[^]]*\\](.*))?"},
          take_rank},
         {{.text = "^[\\s#[]*(?:\\.{3,}|…)[]\\s]*$"}, take_ellipsis},
         {{.text = "Out of bounds values\\s*:\\s*(\\d+)"}, take_verdict},
@@ -174,6 +195,7 @@ static void take_row(Log *log, const FcNcclRow *row) {
     finish_row(log);
     enter(log, ROWS, row->line);
     log->pending = *row;
+    log->run->facts.library_version = log->version;
 }
 
 /* An echoed command or a banner speaks of the run that follows it. */
@@ -215,8 +237,9 @@ static void take_line(Log *log, const char *whole, int line) {
         take_script_line(log, text);
     }
     if (message != NULL) {
-        take_message(log->run, message);
+        take_message(log, message);
     }
+    take_version(log, whole);
 }
 
 static bool read_log(FcSource *source, const char *text, GError **error) {

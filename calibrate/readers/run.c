@@ -40,6 +40,38 @@ static bool is_wrong(const FcRunRow *row, int ranks) {
     return row->error > ERROR_ROUNDING * MAX(ranks - 1, 1);
 }
 
+const char *fc_run_hosts(const FcRun *run, FcSource *source) {
+    g_autofree const char **hosts = g_new(const char *, run->listed->len + 1);
+    for (guint i = 0; i < run->listed->len; i++) {
+        hosts[i] = g_array_index(run->listed, FcRunRank, i).host;
+    }
+    return fc_source_keep_hosts(source, hosts, run->listed->len);
+}
+
+/* Wrong values count even in a run whose collective or shape stays unknown. */
+static void note_wrong_values(const FcRun *run, const FcEvidence *evidence, FcSource *source,
+                              const char *hosts) {
+    const FcRankRange shown = fc_evidence_ranks(evidence, FC_OP_ALL_REDUCE);
+    const int known = MAX((int)run->listed->len, run->logged_ranks);
+    /* The rounding that a sum may gather grows with the ranks, so doubt counts for more of them. */
+    const int ranks = known > 0 && !run->list_trails_off ? MAX(known, shown.least) : shown.most;
+    bool blamed = false;
+    for (guint i = 0; i < run->rows->len; i++) {
+        const FcRunRow *row = &g_array_index(run->rows, FcRunRow, i);
+        if (is_wrong(row, ranks)) {
+            fc_source_add_wrong(source, (FcWrongValues){.line = row->line,
+                                                        .test = run->name,
+                                                        .bytes = row->bytes,
+                                                        .hosts = hosts});
+            blamed = true;
+        }
+    }
+    if (run->check_failed && !blamed) {
+        fc_source_add_wrong(
+            source, (FcWrongValues){.line = evidence->line, .test = run->name, .hosts = hosts});
+    }
+}
+
 static void add_rows(const FcRun *run, FcSource *source, FcMeasurement measurement) {
     const int ranks = measurement.nodes * measurement.per_node;
     /* A failure that no row owns up to could be in any of them. */
@@ -68,6 +100,8 @@ bool fc_run_commit(const FcRun *run, FcSource *source, GError **error) {
     }
     const FcEvidence evidence = fc_evidence_gather(run);
     const int rows = (int)run->rows->len;
+    const char *hosts = fc_run_hosts(run, source);
+    note_wrong_values(run, &evidence, source, hosts);
     const char *unusable = fc_run_unusable_shape(run, &evidence);
     g_autofree char *unknown = unusable == NULL ? fc_run_unknown_op(run, &evidence) : NULL;
     if (unusable != NULL || unknown != NULL) {
@@ -75,7 +109,9 @@ bool fc_run_commit(const FcRun *run, FcSource *source, GError **error) {
         return true;
     }
     FcMeasurement measurement = {
-        .algo = FC_ALGO_AUTO, .proto = FC_PROTO_AUTO, .line = evidence.line};
+        .algo = FC_ALGO_AUTO, .proto = FC_PROTO_AUTO, .line = evidence.line, .run = run->facts};
+    measurement.run.line = evidence.line;
+    measurement.run.hosts = hosts;
     if (!fc_run_settle_op(run, &evidence, source, &measurement.op, error)) {
         return false;
     }

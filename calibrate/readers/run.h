@@ -41,6 +41,7 @@ typedef struct {
     GArray *rows;          /* FcRunRow */
     GArray *listed;        /* FcRunRank; an excerpt may lack some */
     GHashTable *settings;  /* see settings.h */
+    FcRunFacts facts;      /* its device, network and library version */
     int ranks_per_process; /* 0 if unknown, as are the next two */
     int logged_ranks;
     int logged_nodes;
@@ -55,6 +56,9 @@ void fc_run_free(FcRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcRun, fc_run_free)
 
 void fc_run_list_rank(FcRun *run, int rank, int group, int device, const char *host);
+
+/* FcRunFacts' `hosts` of the ranks listed. */
+const char *fc_run_hosts(const FcRun *run, FcSource *source);
 
 /* Fails where the run is ambiguous and the hints do not settle it. */
 bool fc_run_commit(const FcRun *run, FcSource *source, GError **error);

@@ -179,6 +179,7 @@ void fc_settings_apply(GHashTable *settings, FcSource *source, FcMeasurement *ro
         g_ptr_array_sort(uncarried, compare_text);
         g_ptr_array_add(uncarried, NULL);
         g_autofree char *list = g_strjoinv(" ", (char **)uncarried->pdata);
+        row->run.settings = fc_source_keep(source, list);
         fc_source_warn(source, row->line,
                        "the run had settings that change performance and are not simulated: %s",
                        list);

@@ -1,5 +1,6 @@
 #include "calibrate/readers/source.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -42,6 +43,36 @@ void fc_source_add(FcSource *source, FcMeasurement row) {
         g_array_append_val(source->measurements->rows, row);
         source->kept++;
     }
+}
+
+const char *fc_source_keep(FcSource *source, const char *text) {
+    return text != NULL && *text != '\0'
+               ? g_string_chunk_insert_const(source->measurements->names, text)
+               : NULL;
+}
+
+static int compare_hosts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *fc_source_keep_hosts(FcSource *source, const char **hosts, size_t count) {
+    if (count == 0) {
+        return source->hosts;
+    }
+    qsort(hosts, count, sizeof *hosts, compare_hosts);
+    g_autoptr(GString) list = g_string_new(hosts[0]);
+    for (size_t i = 1; i < count; i++) {
+        if (strcmp(hosts[i], hosts[i - 1]) != 0) {
+            g_string_append_printf(list, " %s", hosts[i]);
+        }
+    }
+    return fc_source_keep(source, list->str);
+}
+
+void fc_source_add_wrong(FcSource *source, FcWrongValues wrong) {
+    wrong.file = source->path;
+    wrong.test = fc_source_keep(source, wrong.test);
+    g_array_append_val(source->measurements->wrong, wrong);
 }
 
 void fc_source_leave_out(FcSource *source, int line, int rows, const char *reason) {

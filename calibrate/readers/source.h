@@ -9,6 +9,7 @@ typedef struct {
     const char *path;
     const FcMeasurementHints *hints;
     FcMeasurements *measurements;
+    const char *hosts; /* for runs that list none; or NULL */
     int kept;
     int other_rows; /* sound ones that time no collective */
     GArray *omissions;
@@ -22,6 +23,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcSource, fc_source_free)
 
 /* Keeps the row, with its file filled in, unless it has size 0 or one rank. */
 void fc_source_add(FcSource *source, FcMeasurement row);
+
+/* A copy that lasts as long as the measurements; NULL for a text that is NULL or empty. */
+const char *fc_source_keep(FcSource *source, const char *text);
+
+/* FcRunFacts' `hosts`, kept likewise. It sorts `hosts`, which may have repeats. */
+const char *fc_source_keep_hosts(FcSource *source, const char **hosts, size_t count);
+
+/* Records a failed check, with its file filled in. */
+void fc_source_add_wrong(FcSource *source, FcWrongValues wrong);
 
 /* `reason` follows "3 rows", as in "with wrong values". */
 void fc_source_leave_out(FcSource *source, int line, int rows, const char *reason);

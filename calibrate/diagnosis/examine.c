@@ -1,5 +1,6 @@
 #include "calibrate/diagnosis/examine.h"
 
+#include "calibrate/diagnosis/benchmarks/benchmarks.h"
 #include "calibrate/diagnosis/logs/logs.h"
 #include "calibrate/diagnosis/traces/traces.h"
 
@@ -13,6 +14,7 @@ enum { HEAD_BYTES = 1 << 16, MOST_FILES_NAMED = 5 };
 static const FcExaminer *const EXAMINERS[] = {
     &FC_LOG_EXAMINER,
     &FC_TRACE_EXAMINER,
+    &FC_BENCHMARK_EXAMINER,
 };
 enum { KINDS = G_N_ELEMENTS(EXAMINERS) };
 

@@ -58,6 +58,12 @@ static size_t edit_distance(const char *a, const char *b) {
     return distance;
 }
 
+size_t fc_name_slips(const char *a, const char *b) {
+    g_autofree char *plain_a = plain_form(a);
+    g_autofree char *plain_b = plain_form(b);
+    return edit_distance(plain_a, plain_b);
+}
+
 /* Beyond one slip in three letters, the list of names helps more than a guess. */
 static const char *nearest_name(const char *name, const char *const *names) {
     g_autofree char *plain = plain_form(name);

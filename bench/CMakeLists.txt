@@ -1,6 +1,6 @@
 # What measures Fabricast itself. `./run` has a word for each program.
-add_library(fc_trials STATIC agreement.c large_chain.c large_trace.c page.c runs.c speed_fit.c
-            synthetic.c systems.c)
+add_library(fc_trials STATIC agreement.c large_chain.c large_log.c large_trace.c page.c runs.c
+            speed_fit.c synthetic.c systems.c)
 fabricast_strict(fc_trials)
 target_link_libraries(fc_trials PUBLIC fc_experiments)
 

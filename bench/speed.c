@@ -1,6 +1,7 @@
 /* Whole-process time and memory of the program. Run it as `./run benchmark`. */
 #include "base/file.h"
 #include "bench/large_chain.h"
+#include "bench/large_log.h"
 #include "bench/large_trace.h"
 #include "bench/synthetic.h"
 #include "calibrate/errors.h"
@@ -14,6 +15,7 @@
 #define POINTS_FILE "build/benchmark-points.csv"
 #define GRID_FILE "build/benchmark-grid.xml"
 #define PRODUCT_FILE "build/benchmark-product.xml"
+#define LOG_FILE "build/benchmark-nccl.log"
 #define TRACE_FILE "build/benchmark-trace.json"
 
 typedef struct {
@@ -121,6 +123,14 @@ static bool time_job(const Job *job, GError **error) {
     return true;
 }
 
+static bool time_log(GError **error) {
+    static const Job JOB = {"diagnose, a 1 GB NCCL log of 1,024 ranks",
+                            "build/fabricast diagnose " LOG_FILE, 3, "10 s, 200 MB"};
+    const bool timed = fc_write_large_log(LOG_FILE, 1e9, error) && time_job(&JOB, error);
+    (void)remove(LOG_FILE);
+    return timed;
+}
+
 static bool time_trace(GError **error) {
     static const Job JOB = {"diagnose, a 1 GB PyTorch trace",
                             "build/fabricast diagnose " TRACE_FILE, 3, "10 s, 200 MB"};
@@ -137,7 +147,7 @@ int main(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(JOBS) && going; i++) {
         going = time_job(&JOBS[i], &error);
     }
-    going = going && time_trace(&error);
+    going = going && time_log(&error) && time_trace(&error);
     if (!going) {
         (void)fprintf(stderr, "%s\n", error->message);
     }

@@ -15,6 +15,7 @@ typedef struct {
      * are also file endings. The first is the default, and NULL ends them. */
     const FcFlag *format;
     const char *const *formats;
+    const FcFlag *live; /* with it the command prints as it goes, in place of its report; or NULL */
     bool (*run)(const FcArguments *arguments, FcReport *report, GError **error);
 } FcCommand;
 

@@ -156,7 +156,9 @@ static bool run_command(const FcCommand *command, const FcArguments *arguments,
     }
     *found_fault = report->failed;
     if (path == NULL || g_str_equal(path, "-")) {
-        write_product(report, format, out);
+        if (command->live == NULL || !fc_flag_given(arguments, command->live)) {
+            write_product(report, format, out);
+        }
         return true;
     }
     g_autoptr(GString) text = g_string_new(NULL);

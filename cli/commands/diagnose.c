@@ -1,16 +1,29 @@
+#include "base/names.h"
 #include "calibrate/diagnosis/examine.h"
 #include "cli/command.h"
+#include "cli/diagnose_alert.h"
+#include "cli/diagnose_follow.h"
 #include "cli/diagnose_rows.h"
 #include "cli/measured.h"
 #include "cli/outputs.h"
 #include "cli/pages/rows.h"
 #include "cli/setting.h"
 
-static bool refuse_without(const FcArguments *arguments, const FcFlag *const *flags,
-                           const char *needed, GError **error) {
+#include <math.h>
+
+static const FcFlag FOLLOW = {
+    "follow", 0, NULL, "watch logs as they grow, and print each finding as it comes", FC_ONCE};
+static const FcFlag FOR = {"for", 0, "TIME", "stop following after this long (default: at Ctrl-C)",
+                           FC_ONCE};
+static const FcFlag ON_ALERT = {
+    "on-alert", 0, "COMMAND",
+    "run it for each warning or error, given in $FABRICAST_RULE and the like", FC_ONCE};
+
+static bool refuse_flags(const FcArguments *arguments, const FcFlag *const *flags, const char *why,
+                         GError **error) {
     for (; *flags != NULL; flags++) {
         if (fc_flag_given(arguments, *flags)) {
-            return fc_fail(error, "--%s needs %s; add that, or drop it", (*flags)->name, needed);
+            return fc_fail(error, "--%s %s", (*flags)->name, why);
         }
     }
     return true;
@@ -21,10 +34,10 @@ static bool read_setting(const FcArguments *arguments, FcExamination *examinatio
                          FcSetting **setting, GError **error) {
     if (!fc_flag_given(arguments, &FC_FLAG_PLATFORM)) {
         fc_put_text(examination->report->inputs, "version", FC_VERSION);
-        return refuse_without(arguments,
-                              (const FcFlag *const[]){&FC_FLAG_SET, &FC_FLAG_DEGRADE,
-                                                      &FC_FLAG_CALIBRATION, NULL},
-                              "a platform (-p)", error) &&
+        return refuse_flags(arguments,
+                            (const FcFlag *const[]){&FC_FLAG_SET, &FC_FLAG_DEGRADE,
+                                                    &FC_FLAG_CALIBRATION, NULL},
+                            "needs a platform; add -p, or drop it", error) &&
                fc_read_seed(arguments, &examination->seed, examination->report, error);
     }
     *setting = fc_setting_load(arguments, examination->report, error);
@@ -55,15 +68,61 @@ static void conclude(const FcFindings *findings, guint files, FcReport *report) 
             : g_strdup_printf("No fault found in %s.", read));
 }
 
+static const char *output_of(const FcArguments *arguments) {
+    for (const FcFlag *const *flag = fc_known_flags(arguments); *flag != NULL; flag++) {
+        if (g_str_equal((*flag)->name, "output")) {
+            return fc_flag_text(arguments, *flag);
+        }
+    }
+    return NULL;
+}
+
+static bool follow(const FcArguments *arguments, FcFindings *findings, GPtrArray *read,
+                   guint *files, GError **error) {
+    const char *format = fc_flag_text(arguments, &FC_FLAG_FORMAT);
+    const char *output = output_of(arguments);
+    FcFollowing following = {fc_operands(arguments), INFINITY,
+                             format != NULL && fc_name_equal(format, "json"),
+                             fc_flag_text(arguments, &ON_ALERT)};
+    if (format != NULL && !following.as_json && !fc_name_equal(format, "table") &&
+        (output == NULL || g_str_equal(output, "-"))) {
+        return fc_fail(error,
+                       "--follow prints table or json as it goes; for %s at the end, add -o FILE",
+                       format);
+    }
+    return refuse_flags(
+               arguments, (const FcFlag *const[]){&FC_FLAG_PLATFORM, FC_MEASURED_FLAGS, NULL},
+               "is for benchmarks and traces, and --follow reads only logs; drop one", error) &&
+           fc_flag_quantity(arguments, &FOR, FC_DURATION, &following.seconds, error) &&
+           fc_follow(&following, findings, read, files, error);
+}
+
+static void raise_alerts(const char *command, FcReport *report) {
+    const json_t *rows = fc_report_results(report)->rows;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        g_autoptr(GError) cause = NULL;
+        if (!fc_raise_alert(command, json_array_get(rows, i), &cause)) {
+            fc_lines_add(report->warnings, "%s", cause->message);
+        }
+    }
+}
+
 static bool diagnose(const FcArguments *arguments, FcReport *report, GError **error) {
     g_autoptr(FcFindings) findings = fc_findings_new();
     g_autoptr(FcSetting) setting = NULL;
     g_autoptr(GPtrArray) read = g_ptr_array_new_with_free_func(g_free);
     FcExamination examination = {.findings = findings, .report = report};
+    const bool following = fc_flag_given(arguments, &FOLLOW);
+    guint followed = 0;
     fc_put_texts(report->inputs, "files", fc_operands(arguments));
     if (!read_setting(arguments, &examination, &setting, error) ||
-        !fc_read_hints(arguments, &examination.hints, error) ||
-        !fc_examine(&examination, fc_operands(arguments), read, error)) {
+        !fc_read_hints(arguments, &examination.hints, error)) {
+        return false;
+    }
+    if (following ? !follow(arguments, findings, read, &followed, error)
+                  : !refuse_flags(arguments, (const FcFlag *const[]){&FOR, NULL},
+                                  "needs --follow; add that, or drop it", error) ||
+                        !fc_examine(&examination, fc_operands(arguments), read, error)) {
         return false;
     }
     /* The files of a folder are known only now. */
@@ -72,7 +131,14 @@ static bool diagnose(const FcArguments *arguments, FcReport *report, GError **er
             return false;
         }
     }
-    conclude(findings, read->len, report);
+    conclude(findings, following ? followed : read->len, report);
+    if (following && followed == 0) {
+        fc_lines_add(report->warnings, "no line from NCCL, PyTorch or HCCL was seen; check the "
+                                       "path, and run the job with NCCL_DEBUG=INFO");
+    }
+    if (!following && fc_flag_given(arguments, &ON_ALERT)) {
+        raise_alerts(fc_flag_text(arguments, &ON_ALERT), report);
+    }
     return true;
 }
 
@@ -81,6 +147,8 @@ const FcCommand FC_DIAGNOSE_COMMAND = {
     .operands = "FILE...",
     .summary = "find faults in logs, benchmark results and profiler traces",
     .example = "slurm-4242.out logs/",
-    .flags = (const FcFlag *const[]){FC_SETTING_FLAGS, FC_MEASURED_FLAGS, NULL},
+    .flags = (const FcFlag *const[]){FC_SETTING_FLAGS, FC_MEASURED_FLAGS, &FOLLOW, &FOR, &ON_ALERT,
+                                     NULL},
+    .live = &FOLLOW,
     .run = diagnose,
 };

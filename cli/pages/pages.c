@@ -15,6 +15,7 @@ static const struct {
     {"sweep", "Design study", fc_sweep_page},
     {"check", "Check of predictions", fc_check_page},
     {"tune", "Tuning", fc_tune_page},
+    {"diagnose", "Diagnosis", fc_diagnose_page},
     {"platform show", "Platform", fc_platform_page},
     {"platform list", "Stock platforms", NULL},
     {"job list", "Stock jobs", NULL},
@@ -27,7 +28,8 @@ FcPage *fc_page_of(const FcReport *report) {
     for (size_t i = 0; i < G_N_ELEMENTS(PAGES); i++) {
         if (g_str_equal(PAGES[i].command, report->command)) {
             page->title = PAGES[i].title;
-            if (PAGES[i].fill != NULL && json_array_size(page->results) > 0) {
+            if (PAGES[i].fill != NULL &&
+                (json_array_size(page->results) > 0 || fc_report_results(report)->wordy)) {
                 PAGES[i].fill(page);
             }
         }

@@ -21,3 +21,6 @@ void fc_sweep_page(FcPage *page);
 void fc_check_page(FcPage *page);
 void fc_tune_page(FcPage *page);
 void fc_platform_page(FcPage *page);
+
+/* Its results are findings, of which there may be none. */
+void fc_diagnose_page(FcPage *page);

@@ -192,6 +192,7 @@ void fc_write_html(const FcReport *report, GString *out) {
     write_answer(page, out);
     write_figures(page->figures, out);
     write_trust(page, out);
+    fc_html_tables(report, true, out);
     if (draws(page)) {
         write_charts(page, out);
     } else if (page->charts->len > 0) {
@@ -199,7 +200,7 @@ void fc_write_html(const FcReport *report, GString *out) {
             out, "<p class=\"note\">There are no charts, as this Fabricast was built without "
                  "Chart.js 3. Install libjs-chart.js and build it again.</p>\n");
     }
-    fc_html_tables(report, out);
+    fc_html_tables(report, false, out);
     if (report->notes->len > 0) {
         g_string_append(out, "<h2>Notes</h2>\n");
         write_paragraphs(report->notes, 0, "note", out);

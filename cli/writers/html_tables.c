@@ -19,7 +19,8 @@ static const char *class_of(const FcColumn *column, const char *text) {
 
 static void write_row(const json_t *row, const GArray *shown, GString *out) {
     const bool bad = fc_row_is(row, "passed", false) || fc_row_is(row, "fits", false) ||
-                     *fc_row_text(row, "error") != '\0';
+                     *fc_row_text(row, "error") != '\0' ||
+                     g_str_equal(fc_row_text(row, "severity"), "error");
     g_string_append(out, bad                              ? "<tr class=\"bad\">"
                          : fc_row_is(row, "chosen", true) ? "<tr class=\"chosen\">"
                                                           : "<tr>");
@@ -54,9 +55,12 @@ static void write_table(const FcTable *table, GString *out) {
     g_string_append(out, "</tbody></table></div>\n");
 }
 
-void fc_html_tables(const FcReport *report, GString *out) {
+void fc_html_tables(const FcReport *report, bool wordy, GString *out) {
     for (guint t = 0; t < report->tables->len; t++) {
-        write_table(report->tables->pdata[t], out);
+        const FcTable *table = report->tables->pdata[t];
+        if (table->wordy == wordy) {
+            write_table(table, out);
+        }
     }
 }
 

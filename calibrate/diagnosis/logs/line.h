@@ -1,0 +1,34 @@
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* What one line of a log says about itself. All of it is done without patterns, for speed. */
+
+enum { FC_LONGEST_HOST = 64 };
+
+/* Who wrote a line of NCCL's: "HOST:PID:TID [DEVICE]". */
+typedef struct {
+    char host[FC_LONGEST_HOST + 1]; /* "" where the line does not say */
+    int pid;
+    int device;
+    const char *start; /* within the line; NULL where it does not say */
+} FcOrigin;
+
+/* The next "NCCL INFO" or "NCCL WARN" from `from` on, unless prose only speaks of it; or NULL. */
+char *fc_line_find_level(const char *line, char *from);
+
+/* Looks back from what fc_line_find_level() found. */
+FcOrigin fc_line_origin(const char *line, const char *level);
+
+/* The rank that PyTorch, CANN or mpirun has put on the line; or -1. */
+int fc_line_rank(const char *line);
+
+/* The task that srun --label has put on it, which may be a node's launcher; or -1. */
+int fc_line_task(const char *line);
+
+/* A rising count of seconds for a date like 2025-01-31 23:59:59 early in the line; or 0. */
+double fc_line_time(const char *line);
+
+/* The whole number that follows `label` in `text`; or -1. */
+int fc_number_after(const char *text, const char *label);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/names.h"
+#include "platforms/hostlist.h"
 #include "platforms/simgrid/import.h"
 #include "platforms/topology.h"
 
@@ -119,6 +120,50 @@ static bool read_nics(const FcXml *xml, xmlNode *element, FcPlatform *platform, 
     return true;
 }
 
+static bool is_overridden(const FcPlatform *platform, const char *key) {
+    for (char **given = platform->overrides; given != NULL && *given != NULL; given++) {
+        g_autofree char *name = g_strndup(*given, strcspn(*given, "="));
+        if (fc_name_equal(name, key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_hosts(const FcXml *xml, const xmlNode *element, FcPlatform *platform,
+                       GError **error) {
+    g_autofree char *list = fc_xml_text(element, "hosts");
+    if (list == NULL) {
+        return true;
+    }
+    g_auto(GStrv) hosts = fc_hostlist_expand(list, error);
+    if (hosts == NULL) {
+        return fc_xml_blame(xml, element, "hosts", error);
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **host = hosts; *host != NULL; host++) {
+        if (!fc_is_host_name(*host) || !g_hash_table_add(seen, *host)) {
+            return fc_xml_fail(xml, element, "hosts", error,
+                               "'%s' is no host name, or comes twice; name each node once, with "
+                               "letters, digits, '.', '_' and '-'",
+                               *host);
+        }
+    }
+    const int count = (int)g_strv_length(hosts);
+    if (count == platform->nodes) {
+        platform->hosts = g_steal_pointer(&hosts);
+    } else if (is_overridden(platform, "node.count") && !is_overridden(platform, "node.hosts")) {
+        g_ptr_array_add(platform->warnings,
+                        g_strdup_printf("the %d host names are dropped, since node.count is now %d",
+                                        count, platform->nodes));
+    } else {
+        return fc_xml_fail(xml, element, "hosts", error,
+                           "%d hosts are named for %d nodes; name one for each", count,
+                           platform->nodes);
+    }
+    return true;
+}
+
 static bool read_nodes(const FcXml *xml, xmlNode *element, FcPlatform *platform, GError **error) {
     static const char *const CPU_NAMES[] = {"intel", "amd", "arm", NULL};
     int cpu = FC_CPU_INTEL;
@@ -137,7 +182,8 @@ static bool read_nodes(const FcXml *xml, xmlNode *element, FcPlatform *platform,
                            FC_MOST_GPUS, FC_MOST_GPUS / platform->gpus_per_node);
     }
     xmlNode *nic = fc_xml_child(element, "nic");
-    return require_child(xml, element, "accelerator", "model=\"h200\"", error) &&
+    return read_hosts(xml, element, platform, error) &&
+           require_child(xml, element, "accelerator", "model=\"h200\"", error) &&
            read_accelerator(xml, fc_xml_child(element, "accelerator"), platform, error) &&
            read_scale_up(xml, element, platform, error) &&
            (nic == NULL || read_nics(xml, nic, platform, error));

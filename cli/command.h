@@ -6,7 +6,7 @@
 /* To add a command, write its file under commands/, declare it here and list it in main.c. */
 typedef struct {
     const char *name;     /* one word, or two */
-    const char *operands; /* "FILE...", of which it needs at least one; or NULL for none */
+    const char *operands; /* "FILE..." for at least one, "[FILE...]" for any, NULL for none */
     const char *summary;
     const char *example;        /* the words after its name */
     const FcFlag *const *flags; /* ends with NULL; --format and -o are added */
@@ -32,6 +32,7 @@ extern const FcCommand FC_TUNE_COMMAND;
 extern const FcCommand FC_DIAGNOSE_COMMAND;
 extern const FcCommand FC_PLATFORM_LIST_COMMAND;
 extern const FcCommand FC_PLATFORM_SHOW_COMMAND;
+extern const FcCommand FC_PLATFORM_IMPORT_COMMAND;
 extern const FcCommand FC_PLATFORM_DRAW_COMMAND;
 extern const FcCommand FC_PLATFORM_EXPORT_COMMAND;
 extern const FcCommand FC_JOB_LIST_COMMAND;

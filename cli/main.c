@@ -12,25 +12,16 @@
 typedef enum { EXIT_DONE, EXIT_FOUND_FAULT, EXIT_BAD_INPUT, EXIT_SYSTEM_FAILED } ExitStatus;
 
 static const FcCommand *const COMMANDS[] = {
-    &FC_PREDICT_COMMAND,
-    &FC_TRAIN_COMMAND,
-    &FC_AVAILABILITY_COMMAND,
-    &FC_COMPARE_COMMAND,
-    &FC_SWEEP_COMMAND,
-    &FC_CHECK_COMMAND,
-    &FC_VALIDATE_COMMAND,
-    &FC_CALIBRATE_COMMAND,
-    &FC_CAMPAIGN_COMMAND,
-    &FC_TUNE_COMMAND,
-    &FC_DIAGNOSE_COMMAND,
-    &FC_PLATFORM_LIST_COMMAND,
-    &FC_PLATFORM_SHOW_COMMAND,
-    &FC_PLATFORM_DRAW_COMMAND,
-    &FC_PLATFORM_EXPORT_COMMAND,
-    &FC_JOB_LIST_COMMAND,
-    &FC_JOB_SHOW_COMMAND,
-    &FC_JOB_IMPORT_COMMAND,
-    NULL,
+    &FC_PREDICT_COMMAND,       &FC_TRAIN_COMMAND,
+    &FC_AVAILABILITY_COMMAND,  &FC_COMPARE_COMMAND,
+    &FC_SWEEP_COMMAND,         &FC_CHECK_COMMAND,
+    &FC_VALIDATE_COMMAND,      &FC_CALIBRATE_COMMAND,
+    &FC_CAMPAIGN_COMMAND,      &FC_TUNE_COMMAND,
+    &FC_DIAGNOSE_COMMAND,      &FC_PLATFORM_LIST_COMMAND,
+    &FC_PLATFORM_SHOW_COMMAND, &FC_PLATFORM_IMPORT_COMMAND,
+    &FC_PLATFORM_DRAW_COMMAND, &FC_PLATFORM_EXPORT_COMMAND,
+    &FC_JOB_LIST_COMMAND,      &FC_JOB_SHOW_COMMAND,
+    &FC_JOB_IMPORT_COMMAND,    NULL,
 };
 
 static const char *const FORMAT_NAMES[] = {"table", "csv", "json", "html", NULL};
@@ -113,7 +104,7 @@ static bool check_operands(const FcCommand *command, const FcArguments *argument
             error, "%s does not take '%s' without a flag before it; for example: fabricast %s %s",
             command->name, first, command->name, command->example);
     }
-    return command->operands == NULL || first != NULL ||
+    return command->operands == NULL || first != NULL || *command->operands == '[' ||
            fc_fail(error, "%s needs %s; for example: fabricast %s %s", command->name,
                    command->operands, command->name, command->example);
 }

@@ -14,6 +14,7 @@ void fc_platform_free(FcPlatform *platform) {
     }
     g_free(platform->name);
     g_free(platform->description);
+    g_strfreev(platform->hosts);
     g_free(platform->model);
     g_free(platform->link_loss);
     g_free(platform->dead_nodes);

@@ -17,6 +17,7 @@ static const struct {
     {"tune", "Tuning", fc_tune_page},
     {"diagnose", "Diagnosis", fc_diagnose_page},
     {"platform show", "Platform", fc_platform_page},
+    {"platform import", "Imported platform", NULL},
     {"platform list", "Stock platforms", NULL},
     {"job list", "Stock jobs", NULL},
     {"job show", "Job", NULL},

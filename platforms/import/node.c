@@ -1,0 +1,257 @@
+#include "platforms/import/node.h"
+
+#include "base/names.h"
+#include "base/units.h"
+
+#include <string.h>
+
+/* Per direction. PCIe is NCCL's figure for 16 lanes. */
+static const struct {
+    double nvlink_gbs;
+    double pcie_gbs;
+    double usual_nic_gbps;
+} GENERATIONS[FC_GENERATION_COUNT] = {
+    [FC_AMPERE] = {25, 24, 200},
+    [FC_HOPPER] = {25, 48, 400},
+    [FC_BLACKWELL] = {50, 48, 400},
+    [FC_ASCEND] = {25, 24, 200},
+};
+
+/* A product by its PCI id, or by a pattern for its name. The first match wins, and one that is not
+ * `exact` has other compute or memory figures than the catalogue's entry. */
+static const struct {
+    int device;
+    const char *pattern;
+    const char *product;
+    const char *model;
+    bool exact;
+} PRODUCTS[] = {
+    {0x20b0, "A100.*40GB", "a 40 GB A100", "a100", false},
+    {0x20f1, NULL, "a 40 GB A100", "a100", false},
+    {0x20b2, "\\bA[18]00\\b", "an A100", "a100", true},
+    {0x20b5, NULL, "an A100", "a100", true},
+    {0x2331, "H100 (PCIe|NVL)", "an H100 PCIe card", "h100", false},
+    {0x2321, NULL, "an H100 NVL", "h100", false},
+    {0x2330, "\\bH100\\b", "an H100", "h100", true},
+    {0x2322, "H800 PCIe", "an H800 PCIe card", "h800", false},
+    {0x2324, "\\bH800\\b", "an H800", "h800", true},
+    {0x233b, "H200 NVL", "an H200 NVL", "h200", false},
+    {0x2335, "\\bH200\\b", "an H200", "h200", true},
+    {0x2342, "\\bGH200\\b", "a GH200", "h200", false},
+    {0x2329, "\\bH20\\b", "an H20", "h100", false},
+    {0x2901, "\\bB200\\b", "a B200", "b200", true},
+    {0x2941, "\\bGB200\\b", "a GB200", "gb200", true},
+    {0, "\\bB300\\b", "a B300", "b200", false},
+    {0, "\\bGB300\\b", "a GB300", "gb200", false},
+    {0x2684, "RTX 4090", "an RTX 4090", "a100", false},
+};
+
+/* All the node files together. */
+typedef struct {
+    const FcSeenNode *linked; /* the view that says most about NVLink, or NULL */
+    FcSeenGpu gpu;            /* the best of each figure */
+    int gpus;
+    const char *name;
+} Seen;
+
+static void report_weak_gpus(FcSurvey *survey, const FcSeenNode *node) {
+    g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) lanes = g_array_new(FALSE, FALSE, sizeof(double));
+    for (guint i = 0; i < node->gpus->len; i++) {
+        const FcSeenGpu *gpu = &g_array_index(node->gpus, FcSeenGpu, i);
+        g_array_append_vals(links, &(double){gpu->nvlinks}, 1);
+        g_array_append_vals(lanes, &(double){gpu->pcie_lanes}, 1);
+    }
+    const int usual_links = node->nvlink == FC_LINKS_SWITCHED ? (int)fc_commonest(links) : 0;
+    const int usual_lanes = (int)fc_commonest(lanes);
+    for (guint i = 0; i < node->gpus->len; i++) {
+        const FcSeenGpu *gpu = &g_array_index(node->gpus, FcSeenGpu, i);
+        const char *part = fc_survey_text(survey, "GPU%u", i);
+        if (gpu->nvlinks < usual_links) {
+            fc_survey_add_fault(survey, gpu->place, "slow-link", part,
+                                "%d NVLinks, where the other GPUs have %d", gpu->nvlinks,
+                                usual_links);
+        }
+        if (gpu->pcie_lanes < usual_lanes) {
+            fc_survey_add_fault(survey, gpu->place, "slow-link", part,
+                                "%d PCIe lanes, where the other GPUs have %d", gpu->pcie_lanes,
+                                usual_lanes);
+        }
+    }
+}
+
+static void take_best(FcSeenGpu *best, const FcSeenGpu *gpu, bool with_links) {
+    best->device = best->device != 0 ? best->device : gpu->device;
+    best->sm = MAX(best->sm, gpu->sm);
+    best->pcie_bandwidth = MAX(best->pcie_bandwidth, gpu->pcie_bandwidth);
+    if (with_links) {
+        best->nvlinks = MAX(best->nvlinks, gpu->nvlinks);
+        best->peers = MAX(best->peers, gpu->peers);
+    }
+}
+
+static Seen gather(FcSurvey *survey, FcSheet *sheet) {
+    Seen seen = {0};
+    for (guint n = 0; n < survey->nodes->len; n++) {
+        const FcSeenNode *node = survey->nodes->pdata[n];
+        const int gpus = (int)node->gpus->len;
+        if (gpus > 0 && seen.gpus > 0 && gpus != seen.gpus) {
+            fc_lines_add(survey->warnings, "%s has %d GPUs and another file %d; the more are taken",
+                         node->file, gpus, seen.gpus);
+        }
+        if (node->nvlink != FC_LINKS_UNSEEN &&
+            (seen.linked == NULL || gpus > (int)seen.linked->gpus->len ||
+             (gpus == (int)seen.linked->gpus->len && node->nvlink > seen.linked->nvlink))) {
+            seen.linked = node;
+        }
+        seen.gpus = MAX(seen.gpus, gpus);
+        seen.name = seen.name != NULL ? seen.name : node->gpu_name;
+        if (node->cpu != NULL) {
+            fc_sheet_put(sheet, "node.cpu", "%s", node->cpu);
+        }
+        report_weak_gpus(survey, node);
+    }
+    for (guint n = 0; n < survey->nodes->len; n++) {
+        const FcSeenNode *node = survey->nodes->pdata[n];
+        for (guint i = 0; i < node->gpus->len; i++) {
+            take_best(&seen.gpu, &g_array_index(node->gpus, FcSeenGpu, i), node == seen.linked);
+        }
+    }
+    return seen;
+}
+
+static void stand_in(FcSheet *sheet, const char *product, const char *model) {
+    g_autofree char *why = g_strdup_printf("the GPU is %s, which the catalogue lacks; the figures "
+                                           "for compute and memory are not its own",
+                                           product);
+    fc_sheet_assume(sheet, FC_GUESSED, why, "accelerator.model", "%s", model);
+}
+
+static void settle_model(const Seen *seen, FcSheet *sheet) {
+    for (size_t i = 0; i < G_N_ELEMENTS(PRODUCTS); i++) {
+        const bool named = seen->name != NULL && PRODUCTS[i].pattern != NULL &&
+                           g_regex_match_simple(PRODUCTS[i].pattern, seen->name, 0, 0);
+        if (named || (seen->gpu.device != 0 && seen->gpu.device == PRODUCTS[i].device)) {
+            if (PRODUCTS[i].exact) {
+                fc_sheet_put(sheet, "accelerator.model", "%s", PRODUCTS[i].model);
+            }
+            stand_in(sheet, PRODUCTS[i].product, PRODUCTS[i].model);
+        }
+    }
+    const int sm = seen->gpu.sm;
+    const int links = seen->gpu.nvlinks;
+    g_autofree char *why = NULL;
+    const char *model = "a100";
+    if (sm > 0) {
+        model = sm / 10 == 10 ? "b200" : sm / 10 == 9 ? "h100" : "a100";
+        why = g_strdup_printf("the files give only sm %d, and this is the nearest entry", sm);
+    } else if (seen->name != NULL) {
+        stand_in(sheet, seen->name, model);
+    } else if (links > 0) {
+        model = links > 12 ? "h100" : links == 8 ? "h800" : "a100";
+        why = g_strdup_printf("no file names the GPU, which has %d NVLinks%s", links,
+                              links > 12 ? ", as an h200, b200 or gb200 has too" : "");
+    } else if (seen->linked == NULL && seen->gpu.pcie_bandwidth > 0) {
+        const bool fifth = seen->gpu.pcie_bandwidth > GENERATIONS[FC_AMPERE].pcie_gbs * FC_GBS;
+        model = fifth ? "h100" : "a100";
+        why = g_strdup("no file names the GPU; this goes by its generation of PCIe alone");
+    }
+    if (why != NULL) {
+        fc_sheet_assume(sheet, FC_GUESSED, why, "accelerator.model", "%s", model);
+    }
+}
+
+/* The catalogue's entry for the sheet's model, or NULL. */
+static const FcAccelerator *catalogued(const FcSheet *sheet) {
+    const char *model = fc_sheet_get(sheet, "accelerator.model");
+    const int entry = model != NULL ? fc_name_find(model, FC_CATALOGUE_NAMES) : -1;
+    return entry >= 0 ? &FC_CATALOGUE[entry] : NULL;
+}
+
+static FcGeneration generation_of(const FcSheet *sheet) {
+    const char *name = fc_sheet_get(sheet, "accelerator.generation");
+    const int given = name != NULL ? fc_name_find(name, FC_GENERATION_NAMES) : -1;
+    const FcAccelerator *entry = catalogued(sheet);
+    return given >= 0 ? (FcGeneration)given : entry != NULL ? entry->generation : FC_HOPPER;
+}
+
+static void settle_pcie(const Seen *seen, FcSheet *sheet) {
+    /* An idle GPU slows its link to the first generation, which says nothing. */
+    const double least = 6 * FC_GBS;
+    const double gbs = seen->gpu.pcie_bandwidth >= least
+                           ? seen->gpu.pcie_bandwidth / FC_GBS
+                           : GENERATIONS[generation_of(sheet)].pcie_gbs;
+    const char *why = seen->linked->links_to_itself
+                          ? "each NVLink leads back to its own GPU, so PCIe is taken to join them"
+                      : seen->gpu.nvlinks > 0
+                          ? "NVLink joins only some of the GPUs, so PCIe is taken to set the pace"
+                          : "there is no NVLink; PCIe is taken as a switch that does not block";
+    if (fc_sheet_get(sheet, "scale-up.bandwidth") == NULL) {
+        fc_sheet_put(sheet, "scale-up.reduction", "false");
+    }
+    fc_sheet_put(sheet, "scale-up.kind", "switch");
+    fc_sheet_assume(sheet, seen->gpus > 1 ? FC_GUESSED : FC_ASSUMED, why, "scale-up.bandwidth",
+                    "%gGB/s", gbs);
+}
+
+static void settle_scale_up(const Seen *seen, FcSheet *sheet) {
+    const FcAccelerator *entry = catalogued(sheet);
+    if (seen->linked == NULL) {
+        if (entry != NULL) {
+            fc_sheet_assume(sheet, FC_ASSUMED, "no file shows the links, so they are the model's",
+                            "scale-up.bandwidth", "%gGB/s", entry->scale_up_bandwidth / FC_GBS);
+        }
+        return;
+    }
+    const bool switched = seen->linked->nvlink == FC_LINKS_SWITCHED;
+    if (seen->gpu.nvlinks == 0 || (!switched && 2 * seen->gpu.peers < seen->gpus)) {
+        settle_pcie(seen, sheet);
+        return;
+    }
+    if (!switched && seen->gpu.peers < seen->gpus - 1) {
+        fc_sheet_assume(sheet, FC_ASSUMED, "not every two GPUs are linked, as a mesh's are",
+                        "scale-up.kind", "mesh");
+    }
+    fc_sheet_put(sheet, "scale-up.kind", "%s", switched ? "switch" : "mesh");
+    fc_sheet_put(sheet, "scale-up.bandwidth", "%gGB/s",
+                 seen->gpu.nvlinks * GENERATIONS[generation_of(sheet)].nvlink_gbs);
+    if (switched && seen->linked->island_nodes > 1) {
+        fc_sheet_assume(sheet, FC_ASSUMED, "the dump holds so many hosts of one NVLink domain",
+                        "scale-up.nodes", "%d", seen->linked->island_nodes);
+    }
+}
+
+void fc_settle_accelerators(FcSurvey *survey, FcSheet *sheet) {
+    const Seen seen = gather(survey, sheet);
+    if (seen.gpus > 0) {
+        fc_sheet_put(sheet, "node.accelerators", "%d", seen.gpus);
+    }
+    settle_model(&seen, sheet);
+    if (fc_sheet_get(sheet, "accelerator.model") != NULL) {
+        settle_scale_up(&seen, sheet);
+        fc_sheet_assume(sheet, FC_ASSUMED, "only NCCL's XML names the CPU", "node.cpu", "intel");
+    }
+}
+
+void fc_settle_nics(const FcNicChoice *choice, bool wired, FcSheet *sheet) {
+    if (!wired && choice->count == 0 && fc_sheet_count(sheet, "node.count", 1) == 1 &&
+        !fc_sheet_has_element(sheet, "nic") && !fc_sheet_has_element(sheet, "fat-tree")) {
+        return;
+    }
+    if (choice->count > 0) {
+        fc_sheet_assume(sheet, choice->doubt != NULL ? FC_GUESSED : FC_READ_OR_SET, choice->doubt,
+                        "nic.count", "%d", choice->count);
+    }
+    fc_sheet_assume(sheet, FC_GUESSED, "no file lists the NICs, so each GPU gets one", "nic.count",
+                    "%d", fc_sheet_count(sheet, "node.accelerators", 1));
+    if (choice->bandwidth > 0) {
+        fc_sheet_put(sheet, "nic.bandwidth", "%gGb/s", fc_gbps(choice->bandwidth));
+    }
+    fc_sheet_assume(sheet, FC_GUESSED, "no file gives the NICs' speed; this is usual with the GPU",
+                    "nic.bandwidth", "%gGb/s", GENERATIONS[generation_of(sheet)].usual_nic_gbps);
+    if (choice->transport != FC_UNKNOWN) {
+        fc_sheet_put(sheet, "nic.transport", "%s", FC_TRANSPORT_NAMES[choice->transport]);
+    }
+    fc_sheet_assume(sheet, FC_ASSUMED, "no file tells InfiniBand from RoCE", "nic.transport",
+                    "infiniband");
+}

@@ -1,0 +1,109 @@
+/* Slurm's topology.conf, of switches or of blocks, and what `scontrol show topology` prints. */
+#include "platforms/hostlist.h"
+#include "platforms/import/readers.h"
+
+#include <string.h>
+
+#define SETTING "(\\w+)\\s*=\\s*(?!\\w+=)(?|\"([^\"]*)\"|((?:\\[[^\\]=]*\\]|,\\s+(?!\\w+=)|\\S)*))"
+
+static bool read_list(const char *text, GStrv *names, GError **error) {
+    g_strfreev(*names);
+    *names = fc_hostlist_expand(g_str_equal(text, "(null)") ? "" : text, error);
+    return *names != NULL;
+}
+
+static bool read_settings(FcSurvey *survey, const GRegex *setting, const char *line,
+                          FcSlurmGroup *group, GError **error) {
+    g_autoptr(GMatchInfo) match = NULL;
+    bool read = true;
+    for (g_regex_match(setting, line, 0, &match); read && g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *given = g_match_info_fetch(match, 1);
+        g_autofree char *key = g_ascii_strdown(given, -1);
+        g_autofree char *value = g_match_info_fetch(match, 2);
+        if (g_str_equal(key, "switchname") || g_str_equal(key, "blockname")) {
+            group->name = fc_survey_text(survey, "%s", value);
+            group->block = *key == 'b';
+        } else if (g_str_equal(key, "nodes")) {
+            read = read_list(value, &group->hosts, error);
+        } else if (g_str_equal(key, "switches")) {
+            read = read_list(value, &group->children, error);
+        }
+    }
+    return read;
+}
+
+static bool read_line(FcSurvey *survey, const GRegex *setting, const char *line, FcPlace place,
+                      GError **error) {
+    if (g_ascii_strncasecmp(line + strspn(line, " \t"), "include ", strlen("include ")) == 0) {
+        fc_lines_add(survey->warnings, "%s:%d: Include is not followed; name that file too",
+                     place.file, place.line);
+    }
+    const guint last = survey->groups->len;
+    const FcSlurmGroup empty = {place, NULL, false, g_new0(char *, 1), g_new0(char *, 1)};
+    g_array_append_val(survey->groups, empty);
+    FcSlurmGroup *group = &g_array_index(survey->groups, FcSlurmGroup, last);
+    if (!read_settings(survey, setting, line, group, error)) {
+        g_prefix_error(error, "%s:%d: ", place.file, place.line);
+        return false;
+    }
+    if (group->name == NULL) {
+        g_array_remove_index(survey->groups, last);
+    } else if (group->children[0] != NULL) {
+        /* scontrol lists every node below an upper switch. */
+        return read_list("", &group->hosts, error);
+    } else if (group->hosts[0] == NULL && !group->block) {
+        fc_lines_add(survey->warnings,
+                     "%s:%d: switch %s has neither Nodes= nor Switches=", place.file, place.line,
+                     group->name);
+    }
+    return true;
+}
+
+static void count_groups(FcSurvey *survey, guint first, json_t *counts) {
+    g_autoptr(GHashTable) hosts = g_hash_table_new(g_str_hash, g_str_equal);
+    int blocks = 0;
+    int leaves = 0;
+    for (guint i = first; i < survey->groups->len; i++) {
+        const FcSlurmGroup *group = &g_array_index(survey->groups, FcSlurmGroup, i);
+        blocks += group->block;
+        leaves += !group->block && group->hosts[0] != NULL;
+        for (char **host = group->hosts; *host != NULL; host++) {
+            g_hash_table_add(hosts, *host);
+        }
+    }
+    const int switches = (int)(survey->groups->len - first) - blocks;
+    const int count = (int)g_hash_table_size(hosts);
+    fc_put_whole(counts, "switches", switches);
+    fc_put_whole(counts, "leaf_switches", leaves);
+    fc_put_whole(counts, "blocks", blocks);
+    fc_put_whole(counts, "hosts", count);
+    fc_put_text(counts, "summary",
+                switches > 0 ? fc_survey_text(survey, "%d switches (%d leaves), %d hosts", switches,
+                                              leaves, count)
+                             : fc_survey_text(survey, "%d blocks, %d hosts", blocks, count));
+}
+
+static bool read_topology(FcSurvey *survey, const FcSurveyInput *input, GError **error) {
+    g_autoptr(GRegex) setting = g_regex_new(SETTING, 0, 0, NULL);
+    g_autoptr(GString) line = g_string_new(NULL);
+    const guint first = survey->groups->len;
+    for (int i = 0, start = 0; input->lines[i] != NULL; i++) {
+        g_autofree char *part = g_strndup(input->lines[i], strcspn(input->lines[i], "#"));
+        g_string_append(line, g_strchomp(part));
+        if (g_str_has_suffix(part, "\\") && input->lines[i + 1] != NULL) {
+            g_string_truncate(line, line->len - 1);
+            continue;
+        }
+        if (!read_line(survey, setting, line->str, (FcPlace){input->file, start + 1}, error)) {
+            return false;
+        }
+        g_string_truncate(line, 0);
+        start = i + 1;
+    }
+    count_groups(survey, first, input->counts);
+    return true;
+}
+
+const FcTopologyReader FC_SLURM_TOPOLOGY_READER = {
+    "slurm-topology", "^[^#\\n]*\\b(SwitchName|BlockName)\\s*=", read_topology};

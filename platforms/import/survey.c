@@ -1,0 +1,175 @@
+#include "platforms/import/survey.h"
+
+#include "base/file.h"
+#include "platforms/import/readers.h"
+
+#include <string.h>
+
+static const FcTopologyReader *const READERS[] = {&FC_NCCL_XML_READER, &FC_SMI_MATRIX_READER,
+                                                  &FC_SMI_LIST_READER, &FC_IBNETDISCOVER_READER,
+                                                  &FC_SLURM_TOPOLOGY_READER};
+
+static void free_node(gpointer data) {
+    FcSeenNode *node = data;
+    g_array_unref(node->gpus);
+    g_array_unref(node->nics);
+    g_free(node);
+}
+
+static void clear_group(gpointer data) {
+    FcSlurmGroup *group = data;
+    g_strfreev(group->hosts);
+    g_strfreev(group->children);
+}
+
+FcSurvey *fc_survey_new(void) {
+    FcSurvey *survey = g_new0(FcSurvey, 1);
+    survey->strings = g_string_chunk_new(1 << 12);
+    survey->nodes = g_ptr_array_new_with_free_func(free_node);
+    survey->devices = g_array_new(FALSE, FALSE, sizeof(FcDevice));
+    survey->cables = g_array_new(FALSE, FALSE, sizeof(FcSeenCable));
+    survey->device_ids = g_hash_table_new(g_str_hash, g_str_equal);
+    survey->cable_ids = g_hash_table_new(g_str_hash, g_str_equal);
+    survey->groups = g_array_new(FALSE, FALSE, sizeof(FcSlurmGroup));
+    g_array_set_clear_func(survey->groups, clear_group);
+    survey->sources = json_array();
+    survey->paths = g_ptr_array_new_with_free_func(g_free);
+    survey->faults = g_array_new(FALSE, FALSE, sizeof(FcMiswiring));
+    survey->notes = g_ptr_array_new_with_free_func(g_free);
+    survey->warnings = g_ptr_array_new_with_free_func(g_free);
+    return survey;
+}
+
+void fc_survey_free(FcSurvey *survey) {
+    g_string_chunk_free(survey->strings);
+    g_ptr_array_unref(survey->nodes);
+    g_array_unref(survey->devices);
+    g_array_unref(survey->cables);
+    g_hash_table_unref(survey->device_ids);
+    g_hash_table_unref(survey->cable_ids);
+    g_array_unref(survey->groups);
+    json_decref(survey->sources);
+    g_ptr_array_unref(survey->paths);
+    g_array_unref(survey->faults);
+    g_ptr_array_unref(survey->notes);
+    g_ptr_array_unref(survey->warnings);
+    g_free(survey);
+}
+
+const char *fc_survey_text(FcSurvey *survey, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return g_string_chunk_insert_const(survey->strings, valid);
+}
+
+FcSeenNode *fc_survey_add_node(FcSurvey *survey, const char *file) {
+    FcSeenNode *node = g_new0(FcSeenNode, 1);
+    node->file = file;
+    node->gpus = g_array_new(FALSE, TRUE, sizeof(FcSeenGpu));
+    node->nics = g_array_new(FALSE, TRUE, sizeof(FcSeenNic));
+    g_ptr_array_add(survey->nodes, node);
+    return node;
+}
+
+json_t *fc_survey_add_source(FcSurvey *survey, const char *file, const char *kind) {
+    json_t *row = json_object();
+    fc_put_text(row, "file", file);
+    fc_put_text(row, "kind", kind);
+    json_array_append_new(survey->sources, row);
+    return row;
+}
+
+void fc_survey_add_fault(FcSurvey *survey, FcPlace place, const char *rule, const char *part,
+                         const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *detail = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const FcMiswiring fault = {place, rule, part, fc_survey_text(survey, "%s", detail)};
+    g_array_append_val(survey->faults, fault);
+}
+
+static int compare_doubles(gconstpointer a, gconstpointer b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double fc_commonest(GArray *values) {
+    g_array_sort(values, compare_doubles);
+    double commonest = 0;
+    guint longest = 0;
+    for (guint i = 0, run = 0; i < values->len; i++) {
+        const double value = g_array_index(values, double, i);
+        run = i > 0 && value == g_array_index(values, double, i - 1) ? run + 1 : 1;
+        if (value > 0 && run >= longest) {
+            commonest = value;
+            longest = run;
+        }
+    }
+    return commonest;
+}
+
+void fc_count_in(json_t *counts, const char *group, const char *key) {
+    if (json_object_get(counts, group) == NULL) {
+        json_object_set_new(counts, group, json_object());
+    }
+    json_t *tally = json_object_get(counts, group);
+    fc_put_whole(tally, key, json_integer_value(json_object_get(tally, key)) + 1);
+}
+
+/* Drops a terminal's colours, and gives back the plain spaces that a web page replaced. */
+static char *plain_text(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *plain = g_string_new(NULL);
+    for (const char *c = valid; *c != '\0'; c++) {
+        const char *code = c + (*c == '\033');
+        const size_t digits = *code == '[' ? strspn(code + 1, "0123456789;") : 0;
+        /* A paste often loses the escape itself and keeps "[4m". */
+        if (*code == '[' && code[digits + 1] == 'm' && (digits > 0 || code != c)) {
+            c = code + digits + 1;
+        } else if (c[0] == '\xc2' && c[1] == '\xa0') {
+            g_string_append_c(plain, ' ');
+            c++;
+        } else {
+            g_string_append_c(plain, *c);
+        }
+    }
+    return g_string_free(plain, FALSE);
+}
+
+bool fc_survey_read_text(FcSurvey *survey, const char *text, const char *origin, GError **error) {
+    g_autofree char *plain = plain_text(text);
+    g_auto(GStrv) lines = g_strsplit_set(plain, "\n", -1);
+    FcSurveyInput input = {fc_survey_text(survey, "%s", origin), plain, lines, NULL};
+    /* Notes often hold the output of several commands, so every reader has a look. */
+    for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++) {
+        if (g_regex_match_simple(READERS[i]->signature, plain, G_REGEX_MULTILINE | G_REGEX_CASELESS,
+                                 0)) {
+            input.counts = fc_survey_add_source(survey, input.file, READERS[i]->kind);
+            if (!READERS[i]->read(survey, &input, error)) {
+                return false;
+            }
+        }
+    }
+    if (input.counts == NULL && (strstr(plain, "<cluster") || strstr(plain, "<platform"))) {
+        return fc_fail(error, "%s is a platform already; give it to a command with -p", origin);
+    }
+    return input.counts != NULL ||
+           fc_fail(error,
+                   "%s:1: %s; give NCCL's topology XML, Slurm's topology.conf, or the output of "
+                   "'nvidia-smi topo -m', 'ibnetdiscover' or 'scontrol show topology'",
+                   origin, *g_strstrip(plain) == '\0' ? "it is empty" : "it holds no topology");
+}
+
+bool fc_survey_read_file(FcSurvey *survey, const char *path, GError **error) {
+    for (guint i = 0; i < survey->paths->len; i++) {
+        if (fc_same_file(survey->paths->pdata[i], path)) {
+            return true;
+        }
+    }
+    g_autofree char *text = fc_file_read_text(path, error);
+    g_ptr_array_add(survey->paths, g_strdup(path));
+    return text != NULL && fc_survey_read_text(survey, text, path, error);
+}

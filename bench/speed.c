@@ -61,6 +61,8 @@ static const Job JOBS[] = {
     {"a chain of 100,000 states: 5 independent pools of 10",
      "build/fabricast availability --model " PRODUCT_FILE, 3, "5 s"},
     {"sweep, 1,000 collective points, 1,024 GPUs", "/bin/sh bench/sweep.sh", 1, "20 s"},
+    {"tuning all-reduce, 31 sizes, 1,024 GPUs", "build/fabricast tune -p h200-fattree-1024", 3,
+     "5 s"},
     {"plain SimGrid ring, an actor for each of 1,024 ranks",
      "build/fabricast-plain-ring bench/plain_ring.xml", 1, ""},
 };

@@ -12,9 +12,9 @@
  * a real step can need several times the peak of a multiply. More is taken for a percentage. */
 #define MOST_SHARE_OF_PEAK 10.0
 
-const FcFlag FC_FLAG_GPUS = {"gpus", 0, "A,B,...",
-                             "sizes of the job; the first is the baseline (default: all GPUs)",
-                             FC_ONCE};
+const FcFlag FC_FLAG_GPUS = {
+    "gpus", 0, "A,B,...",
+    "GPUs of the job (default: all); where several are taken, the first is the baseline", FC_ONCE};
 const FcFlag FC_FLAG_MEASURED_STEP = {
     "measured-step", 0, "TIME",
     "a real step's time on the first of --gpus, to solve for the efficiency", FC_ONCE};

@@ -32,7 +32,9 @@ static const FcColumn GROUP_COLUMNS[] = {{"dimension", "group", "", FC_CELL_TEXT
                                          {0}};
 
 static double gain_of(const FcTuningTrial *before, const FcTuningTrial *after, guint index) {
-    return fc_trial_call(before, index)->seconds / fc_trial_call(after, index)->seconds - 1;
+    const double ratio =
+        fc_trial_call(before, index)->seconds / fc_trial_call(after, index)->seconds;
+    return ratio > FC_SAME_TIME ? ratio - 1 : 0;
 }
 
 static bool judge(const FcWorkload *workload, const FcTuningTrial *trial, guint index,
@@ -70,12 +72,14 @@ static bool add_call(const FcWorkload *workload, const FcTuning *tuning, guint i
     json_t *row = fc_table_add_row(fc_report_results(report));
     fc_put_text(row, "op", fc_op_name(tuned->call.op));
     fc_put_whole(row, "bytes", tuned->call.bytes);
-    fc_put_number(row, "default_us", fc_trial_call(tuning->untuned, index)->seconds / FC_US);
-    fc_put_number(row, "tuned_us", tuned->seconds / FC_US);
+    const double seconds = fc_trial_call(tuning->untuned, index)->seconds;
+    const double gain = gain_of(tuning->untuned, tuning->tuned, index);
+    fc_put_number(row, "default_us", seconds / FC_US);
+    fc_put_number(row, "tuned_us", (gain > 0 ? tuned->seconds : seconds) / FC_US);
     fc_put_text(row, "algo", fc_algo_name(after.scheme.algo));
     fc_put_text(row, "proto", nccl ? fc_proto_name(after.proto) : NULL);
     fc_put_whole(row, "channels", after.scheme.channels);
-    fc_put_number(row, "gain", gain_of(tuning->untuned, tuning->tuned, index));
+    fc_put_number(row, "gain", gain);
     fc_put_number(row, "without_plugin_us",
                   fc_trial_call(tuning->environment, index)->seconds / FC_US);
     fc_put_text(row, "default_choice", usual);
@@ -108,6 +112,11 @@ static void add_settings(const FcWorkload *workload, const FcTuning *tuning, FcR
         g_autofree char *rows =
             g_strdup_printf("%u row%s", tuning->table->len, tuning->table->len > 1 ? "s" : "");
         add_setting(table, "tuner table", rows, "--emit tuner");
+    }
+    if (workload->setup->platform->sharp) {
+        fc_lines_add(
+            report->notes,
+            "NCCL uses SHARP only with NCCL_COLLNET_ENABLE=1, which the default times assume.");
     }
     if (tuning->tunables.placement != workload->setup->options.placement) {
         add_setting(table, "node order", "as wired", "--emit slurm");
@@ -176,7 +185,7 @@ static double largest_gain(const FcTuningTrial *before, const FcTuningTrial *aft
 
 static void add_answer(const FcWorkload *workload, const FcTuning *tuning, FcReport *report) {
     guint count = 0;
-    if (!tuning->changes_anything) {
+    if (tuning->tuned == tuning->baseline) {
         const double hoped = largest_gain(tuning->baseline, tuning->hoped, &count);
         fc_lines_add(report->answer,
                      "Keep the defaults: no setting gains more than the model's uncertainty.");
@@ -188,9 +197,8 @@ static void add_answer(const FcWorkload *workload, const FcTuning *tuning, FcRep
     }
     const double plain = largest_gain(tuning->baseline, tuning->environment, &count);
     const double gain = largest_gain(tuning->baseline, tuning->tuned, &count);
-    if (workload->job != NULL) {
-        fc_lines_add(report->answer, "Tuned, the job is predicted to run %.1f%% faster.",
-                     100 * gain);
+    if (workload->job != NULL || tuning->tuned->calls->len == 1) {
+        fc_lines_add(report->answer, "Tuned, it is predicted to run %.1f%% faster.", 100 * gain);
     } else {
         fc_lines_add(report->answer,
                      "Tuned, %u of %u sizes are predicted to run faster, by up to %.0f%%.", count,
@@ -200,8 +208,7 @@ static void add_answer(const FcWorkload *workload, const FcTuning *tuning, FcRep
         fc_lines_add(report->answer, "Without the tuner plugin the gain is %s%.1f%%.",
                      workload->job != NULL ? "" : "up to ", 100 * plain);
     } else if (tuning->table->len > 0) {
-        fc_lines_add(report->answer,
-                     "The gain needs the tuner plugin, as no one setting suits all sizes.");
+        fc_lines_add(report->answer, "The gain needs the tuner plugin.");
     }
     fc_lines_add(report->answer, "No predicted gain has been validated on hardware: check it with "
                                  "the A/B run of --emit slurm.");
@@ -223,5 +230,9 @@ bool fc_report_tuning(const FcWorkload *workload, const FcTuning *tuning, FcRepo
     }
     add_settings(workload, tuning, report);
     add_answer(workload, tuning, report);
+    if (fc_hash_draws(workload) > 1) {
+        fc_lines_add(report->notes, "Each time is the mean of %d draws of ECMP's hashes.",
+                     fc_hash_draws(workload));
+    }
     return true;
 }

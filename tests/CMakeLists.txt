@@ -1,11 +1,13 @@
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(fc_test_support STATIC ${support_sources})
-target_link_libraries(fc_test_support PUBLIC fc_calibrate fc_trials PkgConfig::CMOCKA)
+target_link_libraries(fc_test_support PUBLIC fc_calibrate fc_trials PkgConfig::CMOCKA ${CMAKE_DL_LIBS})
 target_compile_options(fc_test_support PUBLIC -Wall)
 target_compile_definitions(fc_test_support PUBLIC
   FC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   FC_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared"
-  FC_PROGRAM="$<TARGET_FILE:fabricast>")
+  FC_PROGRAM="$<TARGET_FILE:fabricast>"
+  FC_TUNER_PLUGIN="$<TARGET_FILE:nccl-tuner-fabricast>")
+add_dependencies(fc_test_support nccl-tuner-fabricast)
 
 # The benchmark's own code, linked to a stand-in for the GPU libraries.
 if(TARGET fabricast-bench)

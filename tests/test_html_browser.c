@@ -142,6 +142,11 @@ static void studies(void **state) {
     assert_draws(state, "sweep unpriced.xml --jobs 1", 1);
 }
 
+static void tunings(void **state) {
+    assert_draws(state, "tune " FAT_TREE "--size 8,256K,1M", 2);
+    assert_draws(state, "tune -p h200-node --job llama3-8b --set batch.global=8", 1);
+}
+
 static void gates(void **state) {
     write_file(
         *state, "gate.xml",
@@ -208,6 +213,7 @@ int main(void) {
         cmocka_unit_test(failures),
         cmocka_unit_test(comparisons),
         cmocka_unit_test(studies),
+        cmocka_unit_test(tunings),
         cmocka_unit_test(gates),
         cmocka_unit_test(descriptions),
         cmocka_unit_test(names_stay_text),

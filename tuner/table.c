@@ -101,6 +101,7 @@ static void read_lines(FILE *file, size_t ranks, size_t nodes, FcTunerTable *tab
                                                 : "a row without its eight fields";
         }
     }
+    table->fault = titled || table->fault != NULL ? table->fault : "it is empty";
 }
 
 FcTunerTable fc_tuner_table_read(const char *path, size_t ranks, size_t nodes) {

@@ -5,7 +5,6 @@
 #include "cli/tune_report.h"
 #include "experiments/tune/emit.h"
 
-static const FcFlag GPUS = {"gpus", 0, "N", "the size of --job (default: all GPUs)", FC_ONCE};
 static const FcFlag EMIT = {
     "emit", 0, "WHAT",
     "in place of the report: env to source, slurm with an A/B run, or tuner for the plugin",
@@ -15,7 +14,7 @@ typedef enum { NOTHING = -1, ENVIRONMENT, SLURM, TUNER } Emission;
 static const char *const EMISSION_NAMES[] = {"env", "slurm", "tuner", NULL};
 
 #define COLLECTIVE_FLAGS &FC_FLAG_OP, FC_SIZE_FLAGS, &FC_FLAG_NODES, &FC_FLAG_PER_NODE
-#define TRAINING_FLAGS &GPUS, &FC_FLAG_MEASURED_STEP, &FC_FLAG_EFFICIENCY
+#define TRAINING_FLAGS &FC_FLAG_GPUS, &FC_FLAG_MEASURED_STEP, &FC_FLAG_EFFICIENCY
 
 static bool check_flags(const FcArguments *arguments, GError **error) {
     static const FcFlag *const OF_COLLECTIVE[] = {COLLECTIVE_FLAGS, NULL};

@@ -15,13 +15,17 @@ summarise() {
     sort -k1,1 -k2,2 -k3,3g | awk '
         { key = $1; figures[key, $2, ++count[key, $2]] = $3; if (!(key in seen)) { seen[key]; keys[++n] = key } }
         END {
-            printf "%-28s %14s %14s %8s\n", "", "default", "tuned", "gain"
+            printf "%-32s %14s %14s %8s\n", "", "default", "tuned", "gain"
             for (i = 1; i <= n; i++) {
                 key = keys[i]
                 before = figures[key, "default", int((count[key, "default"] + 1) / 2)]
                 after = figures[key, "tuned", int((count[key, "tuned"] + 1) / 2)]
                 if (before > 0 && after > 0) {
-                    printf "%-28s %14.2f %14.2f %+7.1f%%\n", key, before, after, 100 * (before / after - 1)
+                    label = key
+                    if (sub(/_0*[0-9]+$/, "", label)) {
+                        label = sprintf("%s %.0f B, us", label, substr(key, length(label) + 2))
+                    }
+                    printf "%-32s %14.2f %14.2f %+7.1f%%\n", label, before, after, 100 * (before / after - 1)
                     compared++
                 }
             }
@@ -44,7 +48,7 @@ compare() {
                     'BEGIN { print "seconds", side, to - from }' >>"$folder/figures"
             else
                 launch "$side" "${FABRICAST_BENCH:-fabricast-bench}" "${benchmark[@]}" >"$folder/$side-$round.log"
-                awk -F, -v side="$side" '$14 == "ok" { printf "%s/%012.0fB/us %s %s\n", $1, $5, side, $6 }' \
+                awk -F, -v side="$side" '$14 == "ok" { printf "%s_%012.0f %s %s\n", $1, $5, side, $6 }' \
                     "$folder/$side-$round.log" >>"$folder/figures"
             fi
         done

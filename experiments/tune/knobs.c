@@ -235,15 +235,35 @@ static bool adopt_leader(Search *search) {
     return true;
 }
 
+static bool finish(const Search *search, FcTunables *tunables, FcTuningTrial **best,
+                   GError **error) {
+    *tunables = search->tunables;
+    *best = search->best;
+    if (search->error != NULL) {
+        g_propagate_error(error, search->error);
+    }
+    return search->error == NULL;
+}
+
+bool fc_choose_rank_order(const FcWorkload *workload, FcTunables *tunables, FcTuningTrial **best,
+                          GError **error) {
+    Search search = {workload, *tunables, *best, .error = NULL};
+    /* The usual order comes first, and so wins a tie. */
+    FcTunables reordered = *tunables;
+    for (FcDimension dimension = 0; dimension < FC_DIMENSION_COUNT; dimension++) {
+        reordered.order[dimension] = dimension;
+    }
+    if (workload->job != NULL && workload->job->phase_count == 0) {
+        try_rank_orders(&search, &reordered, 0);
+        (void)adopt_leader(&search);
+    }
+    return finish(&search, tunables, best, error);
+}
+
 bool fc_turn_knobs(const FcWorkload *workload, FcTunables *tunables, FcTuningTrial **best,
                    GStringChunk *texts, GError **error) {
     Search search = {workload, *tunables, *best, texts, .error = NULL};
     const guint kinds_of_call = workload->job != NULL ? search.best->calls->len : 1;
-    if (workload->job != NULL && workload->job->phase_count == 0) {
-        FcTunables reordered = *tunables;
-        try_rank_orders(&search, &reordered, 0);
-        (void)adopt_leader(&search);
-    }
     bool changed = true;
     for (int round = 0; round < ROUNDS && changed; round++) {
         changed = false;
@@ -254,10 +274,5 @@ bool fc_turn_knobs(const FcWorkload *workload, FcTunables *tunables, FcTuningTri
             }
         }
     }
-    *tunables = search.tunables;
-    *best = search.best;
-    if (search.error != NULL) {
-        g_propagate_error(error, search.error);
-    }
-    return search.error == NULL;
+    return finish(&search, tunables, best, error);
 }

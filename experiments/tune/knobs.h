@@ -10,5 +10,9 @@
 bool fc_turn_knobs(const FcWorkload *workload, FcTunables *tunables, FcTuningTrial **best,
                    GStringChunk *texts, GError **error);
 
+/* Likewise for the order in which a job lays its groups on the hardware. */
+bool fc_choose_rank_order(const FcWorkload *workload, FcTunables *tunables, FcTuningTrial **best,
+                          GError **error);
+
 /* Whether the library lets a user choose this for the call. */
 bool fc_can_force(const FcCall *call);

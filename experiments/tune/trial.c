@@ -3,45 +3,90 @@
 #include <math.h>
 #include <string.h>
 
+enum { HASH_DRAWS = 6 };
+
+int fc_hash_draws(const FcWorkload *workload) {
+    return workload->job == NULL && workload->setup->platform->routing == FC_ROUTING_ECMP
+               ? HASH_DRAWS
+               : 1;
+}
+
 const FcCalibration *fc_workload_calibration(const FcWorkload *workload) {
     return workload->setup->calibration != NULL ? workload->setup->calibration
                                                 : fc_default_calibration();
 }
 
-void fc_tuning_trial_free(FcTuningTrial *trial) {
+static void clear_trial(gpointer data) {
+    FcTuningTrial *trial = data;
     g_array_unref(trial->calls);
     fc_predictor_free(trial->predictor);
     g_clear_pointer(&trial->routed, fc_step_free);
-    g_clear_pointer(&trial->comm, fc_communicator_free);
+    g_ptr_array_unref(trial->draws);
     g_clear_pointer(&trial->rules, g_array_unref);
-    g_free(trial);
 }
 
-/* From the largest size down, where a bad setting shows first. */
-static bool time_collective(const FcWorkload *workload, const FcStepOptions *options,
-                            const FcTuningTrial *to_beat, FcTuningTrial *trial, GError **error) {
-    FcPlacementRequest request = workload->request;
-    request.policy = options->placement;
-    trial->comm = fc_communicator_new(workload->setup->platform, &request, &options->settings,
-                                      options->seed, error);
-    g_array_set_size(trial->calls, workload->sizes->len);
-    trial->complete = trial->comm != NULL;
-    for (guint i = workload->sizes->len; i > 0 && trial->complete; i--) {
-        const FcCall call = {trial->comm, workload->op,
-                             g_array_index(workload->sizes, int64_t, i - 1), FC_ALGO_AUTO,
-                             FC_PROTO_AUTO};
+FcTuningTrial *fc_tuning_trial_share(FcTuningTrial *trial) {
+    return g_rc_box_acquire(trial);
+}
+
+void fc_tuning_trial_free(FcTuningTrial *trial) {
+    g_rc_box_release_full(trial, clear_trial);
+}
+
+static bool mean_seconds(const FcWorkload *workload, const FcTuningTrial *trial, FcCall call,
+                         double *seconds, GError **error) {
+    *seconds = 0;
+    for (guint draw = 0; draw < trial->draws->len; draw++) {
+        call.comm = trial->draws->pdata[draw];
         FcPrediction prediction;
         if (!fc_predict(trial->predictor, &fc_workload_calibration(workload)->parameters,
                         &(FcRunOptions){.skip_links = true}, &call, 1, &prediction, error)) {
             return false;
         }
-        g_array_index(trial->calls, FcTimedCall, i - 1) =
-            (FcTimedCall){call, NULL, NAN, prediction.seconds, false};
-        trial->complete =
-            to_beat == NULL ||
-            prediction.seconds <= FC_SAME_TIME * fc_trial_call(to_beat, i - 1)->seconds;
+        *seconds += prediction.seconds / trial->draws->len;
     }
-    return trial->comm != NULL;
+    return true;
+}
+
+static bool draw_communicators(const FcWorkload *workload, const FcStepOptions *options,
+                               FcTuningTrial *trial, GError **error) {
+    FcPlacementRequest request = workload->request;
+    request.policy = options->placement;
+    for (int draw = 0; draw < fc_hash_draws(workload); draw++) {
+        FcCommunicator *comm = fc_communicator_new(workload->setup->platform, &request,
+                                                   &options->settings, options->seed, error);
+        if (comm == NULL) {
+            return false;
+        }
+        /* The seed has placed the job, and now only hashes. */
+        comm->seed += (uint64_t)draw;
+        g_ptr_array_add(trial->draws, comm);
+    }
+    trial->comm = trial->draws->pdata[0];
+    return true;
+}
+
+/* From the largest size down, where a bad setting shows first. */
+static bool time_collective(const FcWorkload *workload, const FcStepOptions *options,
+                            const FcTuningTrial *to_beat, FcTuningTrial *trial, GError **error) {
+    if (!draw_communicators(workload, options, trial, error)) {
+        return false;
+    }
+    g_array_set_size(trial->calls, workload->sizes->len);
+    trial->complete = true;
+    for (guint i = workload->sizes->len; i > 0 && trial->complete; i--) {
+        const FcCall call = {trial->comm, workload->op,
+                             g_array_index(workload->sizes, int64_t, i - 1), FC_ALGO_AUTO,
+                             FC_PROTO_AUTO};
+        double seconds = 0;
+        if (!mean_seconds(workload, trial, call, &seconds, error)) {
+            return false;
+        }
+        g_array_index(trial->calls, FcTimedCall, i - 1) = (FcTimedCall){call, NULL, NAN, seconds};
+        trial->complete =
+            to_beat == NULL || seconds <= FC_SAME_TIME * fc_trial_call(to_beat, i - 1)->seconds;
+    }
+    return true;
 }
 
 static bool time_job(const FcWorkload *workload, const FcTrainingSetup *setup,
@@ -62,7 +107,7 @@ static bool time_job(const FcWorkload *workload, const FcTrainingSetup *setup,
         const FcExchange *exchange = fc_exchange_at(all, i);
         const FcTimedCall call = {exchange->example, exchange->what.purpose,
                                   fc_step_calls(trial->routed, i),
-                                  fc_step_call_seconds(trial->routed, i), exchange->what.one_way};
+                                  fc_step_call_seconds(trial->routed, i)};
         g_array_append_val(trial->calls, call);
     }
     return trial->complete;
@@ -70,8 +115,9 @@ static bool time_job(const FcWorkload *workload, const FcTrainingSetup *setup,
 
 FcTuningTrial *fc_try_settings(const FcWorkload *workload, const FcTunables *tunables,
                                const FcTuningTrial *to_beat, GError **error) {
-    g_autoptr(FcTuningTrial) trial = g_new0(FcTuningTrial, 1);
+    g_autoptr(FcTuningTrial) trial = g_rc_box_new0(FcTuningTrial);
     trial->calls = g_array_new(FALSE, TRUE, sizeof(FcTimedCall));
+    trial->draws = g_ptr_array_new_with_free_func((GDestroyNotify)fc_communicator_free);
     trial->predictor = fc_predictor_new(workload->setup->platform);
     trial->rules = tunables->rules != NULL ? g_array_copy(tunables->rules)
                                            : g_array_new(FALSE, FALSE, sizeof(FcTuningRule));

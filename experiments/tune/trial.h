@@ -26,7 +26,6 @@ typedef struct {
     const char *purpose; /* NULL for a collective */
     double calls;        /* of a GPU in a step; NAN for a collective */
     double seconds;      /* for a job, while all groups make it */
-    bool one_way;
 } FcTimedCall;
 
 typedef struct {
@@ -35,7 +34,8 @@ typedef struct {
     bool complete;
 
     FcStep *routed;
-    FcCommunicator *comm;
+    GPtrArray *draws;           /* FcCommunicator, alike but for their hashes */
+    const FcCommunicator *comm; /* the first */
     FcPredictor *predictor;
     GArray *rules;
 } FcTuningTrial;
@@ -44,8 +44,15 @@ typedef struct {
  * where its step cannot be quicker. `to_beat` may be NULL. */
 FcTuningTrial *fc_try_settings(const FcWorkload *workload, const FcTunables *tunables,
                                const FcTuningTrial *to_beat, GError **error);
+
+/* Each holder frees it. */
+FcTuningTrial *fc_tuning_trial_share(FcTuningTrial *trial);
 void fc_tuning_trial_free(FcTuningTrial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcTuningTrial, fc_tuning_trial_free)
+
+/* A setting must not win by the luck of one ECMP hash, so a collective's time is the mean of this
+ * many. A job's groups are many draws already. */
+int fc_hash_draws(const FcWorkload *workload);
 
 const FcCalibration *fc_workload_calibration(const FcWorkload *workload);
 

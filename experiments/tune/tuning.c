@@ -95,29 +95,19 @@ FcTuning *fc_tune(const FcWorkload *workload, GError **error) {
                sizeof tuning->tunables.order);
     }
     tuning->baseline = fc_try_settings(workload, &tuning->tunables, NULL, error);
-    tuning->environment =
-        tuning->baseline != NULL ? fc_try_settings(workload, &tuning->tunables, NULL, error) : NULL;
-    if (tuning->environment == NULL ||
-        !fc_turn_knobs(workload, &tuning->tunables, &tuning->environment, tuning->texts, error)) {
+    if (tuning->baseline == NULL) {
         return NULL;
     }
-    FcTunables reordered = tuning->tunables;
-    reordered.library = workload->setup->options.settings;
-    reordered.placement = workload->setup->options.placement;
-    reordered.rules = NULL;
-    tuning->untuned = fc_try_settings(workload, &reordered, NULL, error);
-    if (tuning->untuned == NULL ||
+    tuning->untuned = fc_tuning_trial_share(tuning->baseline);
+    if (!fc_choose_rank_order(workload, &tuning->tunables, &tuning->untuned, error)) {
+        return NULL;
+    }
+    tuning->environment = fc_tuning_trial_share(tuning->untuned);
+    if (!fc_turn_knobs(workload, &tuning->tunables, &tuning->environment, tuning->texts, error) ||
         (fc_has_tuner_plugin(workload->setup->platform) && !tune_sizes(workload, tuning, error))) {
         return NULL;
     }
-    tuning->tuned = tuning->tuned != NULL
-                        ? tuning->tuned
-                        : fc_try_settings(workload, &tuning->tunables, NULL, error);
-    if (tuning->tuned == NULL) {
-        return NULL;
-    }
-    tuning->changes_anything =
-        tuning->tuned->step.seconds * FC_SAME_TIME < tuning->baseline->step.seconds ||
-        fc_is_slower_somewhere(tuning->baseline, tuning->tuned, FC_SAME_TIME);
+    tuning->tuned =
+        tuning->tuned != NULL ? tuning->tuned : fc_tuning_trial_share(tuning->environment);
     return g_steal_pointer(&tuning);
 }

@@ -2,7 +2,8 @@
 
 #include "experiments/tune/trial.h"
 
-/* What to set, and what it gains. All that is recommended gains more than the uncertainty. */
+/* What to set, and what it gains. All that is recommended gains more than the uncertainty. Where a
+ * stage changes nothing, its trial is the one before it. */
 
 typedef struct {
     FcTunables tunables; /* its rules hold for all sizes, as environment variables do */
@@ -13,7 +14,6 @@ typedef struct {
     FcTuningTrial *environment; /* with `tunables` alone */
     FcTuningTrial *tuned;       /* with the table too */
     FcTuningTrial *hoped;       /* with every quicker rule, however small its gain; or NULL */
-    bool changes_anything;
     GStringChunk *texts;
 } FcTuning;
 

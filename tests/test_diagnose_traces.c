@@ -238,6 +238,22 @@ static void a_group_is_predicted_on_its_own_gpus(void **state) {
                  number(result(apart, 0), "time_us"), 0.01);
 }
 
+static void a_healthy_job_has_its_charts(void **state) {
+    static const char *const TITLES[] = {"Time per collective",    "Distribution of kernel times",
+                                         "Overlap by rank",        "Kernel time by size",
+                                         "behind the median rank", "4 ranks, predicted"};
+    Shell *shell = *state;
+    json_decref(diagnose_job(shell, (Job){"AllReduce", 4, 300, -1, 1, false, false}, 0, "r*.json"));
+    shell_run(shell, 0, RUN "diagnose -p h200-node r*.json --format html");
+    assert_contains(shell->output, "Exposed communication");
+    if (strstr(shell->output, "<canvas") == NULL) {
+        skip(); /* built without Chart.js */
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(TITLES); i++) {
+        assert_contains(shell->output, TITLES[i]);
+    }
+}
+
 static void run_sql(const Shell *shell, const char *name, const char *sql) {
     g_autofree char *path = g_build_filename(shell->folder, name, NULL);
     sqlite3 *db = NULL;
@@ -363,6 +379,7 @@ int main(void) {
         shell_test(weak_evidence_is_no_fault),
         shell_test(calls_are_compared_with_predictions),
         shell_test(a_group_is_predicted_on_its_own_gpus),
+        shell_test(a_healthy_job_has_its_charts),
         shell_test(an_export_gives_the_worked_answers),
         shell_test(an_export_may_have_many_ranges),
         shell_test(an_export_may_lack_parts),

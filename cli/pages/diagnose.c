@@ -1,4 +1,5 @@
 #include "cli/pages/pages.h"
+#include "cli/pages/trace_charts.h"
 
 enum { MOST_CHARTED = 20 };
 
@@ -53,4 +54,5 @@ static void add_spread(FcPage *page) {
 void fc_diagnose_page(FcPage *page) {
     add_counts(page);
     add_spread(page);
+    fc_chart_traces(page);
 }

@@ -274,6 +274,14 @@ static void an_unclear_log_asks_for_its_flag(void **state) {
     json_decref(diagnose(shell, 0, "empty.log"));
 }
 
+static void the_page_charts_bandwidths_and_causes(void **state) {
+    Shell *shell = *state;
+    save_log(shell, "a b", H100, 230);
+    shell_run(shell, 1, "\"$FABRICAST\" diagnose a-b.log --format html");
+    assert_contains(shell->output, "Benchmarks against their platform");
+    assert_contains(shell->output, "Simulated causes: all_reduce");
+}
+
 static void real_logs_are_judged_rightly(void **state) {
     if (!g_file_test(LOGS, G_FILE_TEST_IS_DIR)) {
         skip();
@@ -289,6 +297,10 @@ static void real_logs_are_judged_rightly(void **state) {
     }
     json_decref(diagnose(*state, 0, "'" LOGS "'/{a100-*,b200-*,gb300-*,h100-4gpu,h200-*}"));
     json_decref(diagnose(*state, 0, "'" LOGS "/h100-ib-8n' --per-node 8 -p " STOCK));
+    g_autoptr(json_t) ring =
+        diagnose(*state, 1, "'" LOGS "/h100-node-ring-nvls' --nodes 1 -p " STOCK);
+    assert_rules(ring, "warning", "|below-platform|");
+    assert_finding(ring, "below-platform", "cause", "the Ring algorithm forced");
 }
 
 int main(void) {
@@ -303,6 +315,7 @@ int main(void) {
         shell_test(pair_rows_name_a_gpu),
         shell_test(wrong_values_are_an_error_even_in_a_long_log),
         shell_test(an_unclear_log_asks_for_its_flag),
+        shell_test(the_page_charts_bandwidths_and_causes),
         shell_test(real_logs_are_judged_rightly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

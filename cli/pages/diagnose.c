@@ -1,3 +1,4 @@
+#include "cli/pages/benchmark_charts.h"
 #include "cli/pages/pages.h"
 #include "cli/pages/trace_charts.h"
 
@@ -55,4 +56,5 @@ void fc_diagnose_page(FcPage *page) {
     add_counts(page);
     add_spread(page);
     fc_chart_traces(page);
+    fc_chart_benchmarks(page);
 }

@@ -99,6 +99,9 @@ static void conditions_are_respected(void **state) {
         {CHANNEL("via P2P/IPC") WATCHDOG(1),
          "error watchdog-timeout, warning first-collective-hangs"},
         {CHANNEL("via P2P/IPC") WATCHDOG(12), "error watchdog-timeout"},
+        {WARN "Something new\n"
+              "n1:5:9 [0] NCCL INFO proxy.cc:20 -> 3\n",
+         "info nccl-warning"},
         {WARN "Something new\n", "info nccl-warning"},
         {WARN "Something new\n" INFO "init.cc:20 -> 3\n", "error nccl-warning"},
         {"DistBackendError: NCCL error in: a.cpp:9\nLast error:\nDuplicate GPU detected\n",

@@ -36,6 +36,7 @@ FcOrigin fc_line_origin(const char *line, const char *level) {
         if (host != process) {
             memcpy(origin.host, host, (size_t)(process - host));
             origin.pid = fc_number_after(process, ":");
+            origin.thread = fc_number_after(thread, ":");
             origin.device = MAX(0, fc_number_after(c, "["));
             origin.start = host;
         }

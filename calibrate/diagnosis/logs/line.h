@@ -11,6 +11,7 @@ enum { FC_LONGEST_HOST = 64 };
 typedef struct {
     char host[FC_LONGEST_HOST + 1]; /* "" where the line does not say */
     int pid;
+    int thread;
     int device;
     const char *start; /* within the line; NULL where it does not say */
 } FcOrigin;

@@ -1,4 +1,5 @@
 #include "calibrate/diagnosis/logs/log_parts.h"
+#include "calibrate/diagnosis/logs/sieve.h"
 #include "calibrate/readers/log_text.h"
 
 #include <string.h>
@@ -253,9 +254,12 @@ static void on_nvlink(Message *message) {
 static void on_unwinding(Message *message) {
     const char *arrow = strstr(message->text, " -> ");
     const char *space = strchr(message->text, ' ');
-    if (space == arrow && memchr(message->text, ':', (size_t)(arrow - message->text)) != NULL) {
+    /* A healthy abort unwinds through the sockets too, but no further. */
+    if (space == arrow && memchr(message->text, ':', (size_t)(arrow - message->text)) != NULL &&
+        strstr(message->text, "socket.cc") == NULL) {
         FcProcess *process = process_of(message);
-        process->unwound |= process->clues[FC_CLUE_WARNING].text != NULL;
+        process->unwound |= process->clues[FC_CLUE_WARNING].text != NULL &&
+                            process->warned_thread == message->origin.thread;
     }
 }
 
@@ -345,6 +349,7 @@ static void take_warning(Message *message) {
         }
         drop_clue(process, FC_CLUE_WARNING);
         keep_clue(message, FC_CLUE_WARNING);
+        process->warned_thread = message->origin.thread;
     }
 }
 
@@ -356,8 +361,10 @@ static void take_message(FcLog *log, const char *line, const char *level, int64_
         take_warning(&message);
         return;
     }
+    FcSieve sieve;
+    fc_sieve_fill(&sieve, message.text);
     for (size_t i = 0; i < G_N_ELEMENTS(INFORMATION); i++) {
-        if (strstr(message.text, INFORMATION[i].cue) != NULL) {
+        if (fc_sieve_holds(&sieve, INFORMATION[i].cue)) {
             INFORMATION[i].take(&message);
             return;
         }
@@ -385,14 +392,31 @@ static void take_program_line(FcLog *log, const FcSignature *signature, const ch
     }
 }
 
+static bool follows_last_error(const FcLog *log, int64_t number) {
+    return log->last_error_line > 0 && number - log->last_error_line <= LAST_ERROR_REACH;
+}
+
+/* Most of a job's own lines hold nothing that take_other_line() looks for. */
+static bool may_matter(const char *line) {
+    static const char *const CUES[] = {"CCL",           "Last error:", "EI00", "EJ00",
+                                       " insufficient", " not yet ",   "# ",   "TIME LIMIT"};
+    FcSieve sieve;
+    fc_sieve_fill(&sieve, line);
+    for (size_t i = 0; i < G_N_ELEMENTS(CUES); i++) {
+        if (fc_sieve_holds(&sieve, CUES[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void take_other_line(FcLog *log, const char *line, int64_t number) {
     const bool names_library = strstr(line, "CCL") != NULL;
     const char *last_error = strstr(line, "Last error:");
     log->last_error_line = last_error != NULL && log->known ? number : log->last_error_line;
     const FcSignature *signature = NULL;
     /* PyTorch repeats NCCL's last WARN there, even when NCCL itself is silent. */
-    if ((last_error != NULL && names_library) ||
-        (log->last_error_line > 0 && number - log->last_error_line <= LAST_ERROR_REACH)) {
+    if ((last_error != NULL && names_library) || follows_last_error(log, number)) {
         signature = fc_signature_of_warning(line);
     }
     signature = signature != NULL ? signature : fc_signature_of_hccl(line);
@@ -425,12 +449,13 @@ bool fc_log_take_line(void *data, char *line, int64_t number) {
     if (strnlen(line, SHORTEST_LINE) < SHORTEST_LINE) {
         return true;
     }
-    g_autofree char *plain = strchr(line, '\033') != NULL || strstr(line, "\u00a0") != NULL
+    g_autofree char *plain = strchr(line, '\033') != NULL || (strchr(line, '\xa0') != NULL &&
+                                                              strstr(line, "\u00a0") != NULL)
                                  ? fc_log_uncoloured(line)
                                  : NULL;
     line = plain != NULL ? plain : line;
     char *level = fc_line_find_level(line, line);
-    if (level == NULL) {
+    if (level == NULL && (may_matter(line) || follows_last_error(data, number))) {
         take_other_line(data, line, number);
     }
     /* Ranks that share a stream can run their messages together. */

@@ -40,8 +40,9 @@ typedef struct {
     bool has_network;
     bool uses_network;
     bool uses_gpudirect;
-    bool rdma_failed; /* with a WARN, so the devices were meant to be there */
-    bool unwound;     /* an error went up the stack after FC_CLUE_WARNING */
+    bool rdma_failed;  /* with a WARN, so the devices were meant to be there */
+    int warned_thread; /* which printed FC_CLUE_WARNING */
+    bool unwound;      /* an error went up the stack after FC_CLUE_WARNING */
     FcClue clues[FC_CLUE_KINDS];
     FcVariables *settings; /* or NULL */
 } FcProcess;

@@ -103,6 +103,7 @@ static const char *const OTHER_NAMES[] = {"ASYNC_ERROR_HANDLING",
                                           "TIMEOUT",
                                           "USE_SNAP",
                                           "VERSION",
+                                          "VER",
                                           NULL};
 static const char *const OTHER_FAMILIES[] = {
     "OFI_",       "UCX_", "SHARP_", "IBEXT_", "FASTRAK_",    "GPUDIRECTTCPX_", "TUNER_", "PROFILE",

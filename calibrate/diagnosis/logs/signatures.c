@@ -1,6 +1,6 @@
 #include "calibrate/diagnosis/logs/signatures.h"
 
-#include <string.h>
+#include "calibrate/diagnosis/logs/sieve.h"
 
 #define COMPLETION "Got completion"
 
@@ -280,11 +280,13 @@ static const char *const RDMA_LACKING[] = {
 };
 
 static const FcSignature *first_fit(const FcSignature *rows, const char *line) {
+    FcSieve sieve;
+    fc_sieve_fill(&sieve, line);
     for (; rows->rule != NULL; rows++) {
         for (int c = 0; c < FC_MOST_CUES && rows->cues[c][0] != NULL; c++) {
             const char *const *parts = rows->cues[c];
-            if (strstr(line, parts[0]) != NULL &&
-                (parts[1] == NULL || strstr(line, parts[1]) != NULL)) {
+            if (fc_sieve_holds(&sieve, parts[0]) &&
+                (parts[1] == NULL || fc_sieve_holds(&sieve, parts[1]))) {
                 return rows;
             }
         }
@@ -293,7 +295,9 @@ static const FcSignature *first_fit(const FcSignature *rows, const char *line) {
 }
 
 static bool holds_any(const char *line, const char *const *texts) {
-    while (*texts != NULL && strstr(line, *texts) == NULL) {
+    FcSieve sieve;
+    fc_sieve_fill(&sieve, line);
+    while (*texts != NULL && !fc_sieve_holds(&sieve, *texts)) {
         texts++;
     }
     return *texts != NULL;

@@ -71,3 +71,8 @@ void fc_put_number(json_t *object, const char *key, double number);
 void fc_put_whole(json_t *object, const char *key, int64_t number);
 void fc_put_bool(json_t *object, const char *key, bool value);
 void fc_put_texts(json_t *object, const char *key, const char *const *texts);
+
+/* A NULL row is one without keys. */
+double fc_row_number(const json_t *row, const char *key);    /* or NaN */
+const char *fc_row_text(const json_t *row, const char *key); /* or "" */
+bool fc_row_is(const json_t *row, const char *key, bool value);

@@ -52,11 +52,6 @@ static json_t *row_of(const FcReport *report, size_t index) {
     return report != NULL ? json_array_get(fc_report_results(report)->rows, index) : NULL;
 }
 
-static double number_in(const json_t *row, const char *key) {
-    return json_is_number(json_object_get(row, key)) ? json_number_value(json_object_get(row, key))
-                                                     : NAN;
-}
-
 static const char *text_in(const json_t *row, const char *key) {
     return json_string_value(json_object_get(row, key));
 }
@@ -98,20 +93,21 @@ void fc_add_differences(const FcSide *sides, int count, FcReport *report) {
 }
 
 static double time_of(const json_t *row) {
-    return isnan(number_in(row, "step_time_s")) ? number_in(row, "time_us")
-                                                : number_in(row, "step_time_s");
+    return isnan(fc_row_number(row, "step_time_s")) ? fc_row_number(row, "time_us")
+                                                    : fc_row_number(row, "step_time_s");
 }
 
 /* The logarithm of its 90% interval, or NAN where nothing bounds it. A collective without a
  * calibration has the defaults' own error. */
 static double spread_of(const json_t *row) {
-    if (isnan(number_in(row, "time_us"))) {
-        return log(number_in(row, "high_s") / time_of(row));
+    if (isnan(fc_row_number(row, "time_us"))) {
+        return log(fc_row_number(row, "high_s") / time_of(row));
     }
-    if (g_strcmp0(text_in(row, "basis"), "unvalidated") == 0 || !isnan(number_in(row, "high_us"))) {
-        return log(number_in(row, "high_us") / time_of(row));
+    if (g_strcmp0(text_in(row, "basis"), "unvalidated") == 0 ||
+        !isnan(fc_row_number(row, "high_us"))) {
+        return log(fc_row_number(row, "high_us") / time_of(row));
     }
-    return fc_default_calibration()->model_error[fc_band_of((int64_t)number_in(row, "bytes"))];
+    return fc_default_calibration()->model_error[fc_band_of((int64_t)fc_row_number(row, "bytes"))];
 }
 
 static bool can_win(const json_t *row) {
@@ -141,13 +137,14 @@ static void append_cause(const json_t *row, const json_t *best, GString *text) {
     }
     size_t most = 0;
     for (size_t i = 1; i < G_N_ELEMENTS(PARTS); i++) {
-        most = number_in(row, PARTS[i][0]) - number_in(best, PARTS[i][0]) >
-                       number_in(row, PARTS[most][0]) - number_in(best, PARTS[most][0])
+        most = fc_row_number(row, PARTS[i][0]) - fc_row_number(best, PARTS[i][0]) >
+                       fc_row_number(row, PARTS[most][0]) - fc_row_number(best, PARTS[most][0])
                    ? i
                    : most;
     }
     g_string_append_printf(text, "; it loses most in %s (%.3g s a step)", PARTS[most][1],
-                           number_in(row, PARTS[most][0]) - number_in(best, PARTS[most][0]));
+                           fc_row_number(row, PARTS[most][0]) -
+                               fc_row_number(best, PARTS[most][0]));
 }
 
 static void explain_gap(const FcSide *side, const FcSide *quickest, size_t index,
@@ -189,8 +186,8 @@ static void answer_at(const FcSide *sides, int count, size_t index, bool of_job,
         return;
     }
     const json_t *best = row_of(sides[quickest].run, index);
-    g_autofree char *size = of_job ? g_strdup_printf("%.0f GPUs", number_in(best, "gpus"))
-                                   : fc_format_size(number_in(best, "bytes"));
+    g_autofree char *size = of_job ? g_strdup_printf("%.0f GPUs", fc_row_number(best, "gpus"))
+                                   : fc_format_size(fc_row_number(best, "bytes"));
     fc_lines_add(answer,
                  of_job ? "At %s, %s is the quickest, with a step of %.4g s (%s)."
                         : "At %s, %s is the quickest, at %.1f us (%s).",

@@ -38,11 +38,6 @@ typedef struct {
     GArray *bills;    /* FcBill, by row */
 } Reporter;
 
-static double number_in(const json_t *object, const char *key) {
-    const json_t *value = json_object_get(object, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
 static int whole_in(const json_t *object, const char *key) {
     return (int)json_integer_value(json_object_get(object, key));
 }
@@ -56,7 +51,7 @@ static FcBill put_bill(const Reporter *reporter, const json_t *shown, json_t *fi
     if (shown != NULL) {
         const int nodes = whole_in(shown, "nodes");
         const FcDesign design = {json_string_value(json_object_get(shown, "accelerator")),
-                                 1e9 * number_in(shown, "nic_gbs"),
+                                 1e9 * fc_row_number(shown, "nic_gbs"),
                                  whole_in(shown, "switch_ports"),
                                  nodes,
                                  whole_in(figures, "spare_nodes"),
@@ -108,7 +103,7 @@ static void add_point(const Reporter *reporter, int point, const json_t *result)
 
 static bool any_row_has(const Reporter *reporter, const char *key) {
     for (guint i = 0; i < reporter->points->len; i++) {
-        if (!isnan(number_in(row_at(reporter, i), key))) {
+        if (!isnan(fc_row_number(row_at(reporter, i), key))) {
             return true;
         }
     }
@@ -195,12 +190,14 @@ static char *describe(const Reporter *reporter, guint index) {
         g_string_append_printf(text, "%s %s%s", name, json_string_value(json_object_get(row, name)),
                                axis + 1 < reporter->study->axes->len ? ", " : " ");
     }
-    g_autofree char *figure = fc_cell_text(row, &reporter->figure);
+    const double value = fc_row_number(row, reporter->figure.key);
+    g_autofree char *figure = value >= 1e6 ? g_strdup_printf("%.4g million", value / 1e6)
+                                           : fc_cell_text(row, &reporter->figure);
     g_string_append_printf(text, "(point %d, %s): %s %s%s%s", whole_in(row, "point"),
                            json_string_value(json_object_get(row, "basis")),
                            reporter->figure.heading, figure,
                            *reporter->figure.unit != '\0' ? " " : "", reporter->figure.unit);
-    const double cost = number_in(row, "cost");
+    const double cost = fc_row_number(row, "cost");
     if (!isnan(cost)) {
         g_string_append_printf(text, cost >= 1e6 ? ", for %.2f million" : ", for %.0f",
                                cost >= 1e6 ? cost / 1e6 : cost);
@@ -271,10 +268,11 @@ static void judge(const Reporter *reporter) {
     g_autofree FcContender *designs = g_new0(FcContender, count);
     for (guint i = 0; i < count; i++) {
         const json_t *row = row_at(reporter, i);
-        designs[i] = (FcContender){fc_study_group(reporter->study, (int)i), number_in(row, "cost"),
-                                   .figure = json_is_false(json_object_get(row, "fits"))
-                                                 ? NAN
-                                                 : number_in(row, reporter->figure.key)};
+        designs[i] =
+            (FcContender){fc_study_group(reporter->study, (int)i), fc_row_number(row, "cost"),
+                          .figure = json_is_false(json_object_get(row, "fits"))
+                                        ? NAN
+                                        : fc_row_number(row, reporter->figure.key)};
     }
     fc_judge_designs(&reporter->goal, designs, (int)count);
     FcTable *bills = add_bill_table(reporter);
@@ -345,15 +343,15 @@ static void warn_of_unfair_terms(const Reporter *reporter) {
     double first_ranks = NAN;
     for (guint i = 0; i < reporter->points->len; i++) {
         const json_t *row = row_at(reporter, i);
-        const double working = number_in(row, "accelerators") *
-                               (1 - whole_in(row, "spare_nodes") / number_in(row, "nodes"));
-        if (number_in(row, "gpus") < working - 0.5) {
+        const double working = fc_row_number(row, "accelerators") *
+                               (1 - whole_in(row, "spare_nodes") / fc_row_number(row, "nodes"));
+        if (fc_row_number(row, "gpus") < working - 0.5) {
             fc_lines_add(warnings, "a job uses part of its platform, and the cost is the whole "
                                    "platform's; node.count changes its size");
         }
         if (fc_study_group(reporter->study, g_array_index(reporter->points, int, i)) == 0) {
-            first_ranks = isnan(first_ranks) ? number_in(row, "ranks") : first_ranks;
-            if (fabs(number_in(row, "ranks") - first_ranks) > 0) {
+            first_ranks = isnan(first_ranks) ? fc_row_number(row, "ranks") : first_ranks;
+            if (fabs(fc_row_number(row, "ranks") - first_ranks) > 0) {
                 fc_lines_add(warnings, "designs that compete run different numbers of ranks; give "
                                        "--nodes, or apart=\"true\" on the axis");
             }
@@ -364,8 +362,8 @@ static void warn_of_unfair_terms(const Reporter *reporter) {
 static void note_interval(const Reporter *reporter) {
     double widest = 0;
     for (guint i = 0; i < reporter->points->len; i++) {
-        widest = fmax(widest, number_in(row_at(reporter, i), "high_s") /
-                                  number_in(row_at(reporter, i), "step_time_s"));
+        widest = fmax(widest, fc_row_number(row_at(reporter, i), "high_s") /
+                                  fc_row_number(row_at(reporter, i), "step_time_s"));
     }
     if (widest > 0) {
         fc_lines_add(reporter->report->warnings,
@@ -378,12 +376,17 @@ static void note_interval(const Reporter *reporter) {
 static void introduce(const Reporter *reporter) {
     const FcStudy *study = reporter->study;
     json_t *axes = json_array();
+    json_t *apart = json_array();
     for (guint axis = 0; axis < study->axes->len; axis++) {
         json_array_append_new(axes, json_string(fc_study_axis(study, axis)->name));
+        if (fc_study_axis(study, axis)->apart) {
+            json_array_append(apart, json_array_get(axes, axis));
+        }
     }
     fc_put_texts(reporter->report->inputs, "commands", (const char *const *)study->commands);
     fc_put_texts(reporter->report->inputs, "flags", (const char *const *)study->shared.words);
     json_object_set_new(reporter->report->inputs, "axes", axes);
+    json_object_set_new(reporter->report->inputs, "apart", apart);
     fc_put_text(reporter->report->inputs, "prices", study->prices);
     fc_put_text(reporter->report->inputs, "currency", fc_prices_currency(reporter->prices));
     fc_put_text(reporter->report->inputs, "figure", reporter->figure.key);

@@ -8,7 +8,10 @@ static void streams_follow_chunks(G_GNUC_UNUSED void **state) {
     for (const FcTrialScheme *scheme = FC_TRIAL_SCHEMES; scheme->op != FC_OP_COUNT; scheme++) {
         int ran = 0;
         for (const FcTrialFabric *fabric = FC_TRIAL_FABRICS; fabric->name != NULL; fabric++) {
-            const FcTrial trial = {FC_STREAM, 4, SIZES, G_N_ELEMENTS(SIZES)};
+            if (UNDER_SANITIZERS && ran > 0) {
+                break;
+            }
+            const FcTrial trial = {FC_STREAM, 4, SIZES, G_N_ELEMENTS(SIZES) - UNDER_SANITIZERS};
             FcAgreement agreement;
             GError *error = NULL;
             fc_measure_agreement(fabric, scheme, &trial, &agreement, &error);

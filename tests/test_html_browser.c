@@ -45,7 +45,7 @@ static void need_browser(Shell *shell) {
     }
     g_autofree char *program = g_find_program_in_path("chromium");
     shell_run(shell, 0, RUN "predict -p h200-node --size 1M --format html");
-    const char *lack = program == NULL ? "Chromium is not installed; .ci/browser installs it"
+    const char *lack = program == NULL ? "Chromium is not installed"
                        : strstr(shell->output, "built without Chart.js") != NULL
                            ? "the program was built without Chart.js"
                            : NULL;

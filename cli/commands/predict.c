@@ -140,6 +140,21 @@ static void introduce(const FcSetting *setting, const GArray *jobs, FcReport *re
     fc_note_parameters(setting, report);
 }
 
+static void note_falling_times(FcReport *report) {
+    const json_t *rows = fc_report_results(report)->rows;
+    for (size_t i = 1; i < json_array_size(rows); i++) {
+        const json_t *before = json_array_get(rows, i - 1);
+        const json_t *row = json_array_get(rows, i);
+        if (json_object_get(row, "job") == NULL &&
+            fc_row_number(row, "bytes") > fc_row_number(before, "bytes") &&
+            fc_row_number(row, "time_us") < 0.99 * fc_row_number(before, "time_us")) {
+            fc_lines_add(report->notes,
+                         "A time falls where the library changes how it runs the call, as on "
+                         "hardware; 'tune' looks for a better choice below that size.");
+        }
+    }
+}
+
 static bool overlaps_in_a_loop(const GArray *jobs) {
     const FcCall *call = &g_array_index(jobs, FcCall, 0);
     return jobs->len == 1 && call->comm->platform->library == FC_NCCL &&
@@ -204,6 +219,7 @@ static bool predict(const FcArguments *arguments, FcReport *report, GError **err
             return false;
         }
     }
+    note_falling_times(report);
     return trace == NULL || fc_timeline_write(timeline, trace, error);
 }
 

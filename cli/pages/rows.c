@@ -2,21 +2,6 @@
 
 #include <math.h>
 
-double fc_row_number(const json_t *row, const char *key) {
-    const json_t *value = json_object_get(row, key);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
-const char *fc_row_text(const json_t *row, const char *key) {
-    const char *text = json_string_value(json_object_get(row, key));
-    return text != NULL ? text : "";
-}
-
-bool fc_row_is(const json_t *row, const char *key, bool value) {
-    const json_t *given = json_object_get(row, key);
-    return json_is_boolean(given) && json_is_true(given) == value;
-}
-
 const json_t *fc_page_table(const FcPage *page, const char *key) {
     for (guint i = 0; i < page->report->tables->len; i++) {
         const FcTable *table = page->report->tables->pdata[i];

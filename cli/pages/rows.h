@@ -5,10 +5,6 @@
 /* Reading a report's rows. Lists of rows are JSON arrays that the page owns. A NULL list is as good
  * as an empty one, and a NULL row as one without keys. */
 
-double fc_row_number(const json_t *row, const char *key);    /* or NaN */
-const char *fc_row_text(const json_t *row, const char *key); /* or "" */
-bool fc_row_is(const json_t *row, const char *key, bool value);
-
 /* The rows of the table with this key. */
 const json_t *fc_page_table(const FcPage *page, const char *key);
 

@@ -10,6 +10,13 @@
 #include <math.h>
 #include <string.h>
 
+/* Sanitizers slow SimGrid tenfold, so under them a long grid of cases is thinned. */
+#ifdef __SANITIZE_ADDRESS__
+#define UNDER_SANITIZERS 1
+#else
+#define UNDER_SANITIZERS 0
+#endif
+
 #define assert_between(value, low, high)                                                           \
     do {                                                                                           \
         const double value_ = (value), low_ = (low), high_ = (high);                               \

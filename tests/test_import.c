@@ -98,6 +98,17 @@ static void records_give_a_graph(void **state) {
     assert_written(*state, "<cable from=\"node[0-1]/nic[0-1]\" to=\"leaf-a\"/>");
 }
 
+static void files_are_checked_against_each_other(void **state) {
+    Shell *shell = *state;
+    shell_run(shell, 0,
+              "sed s/400000/200000/ " FIXTURES
+              "node.xml > n; echo 'SwitchName=s Nodes=gpu[9,11]' > t");
+    g_autoptr(json_t) document = import_and_predict(shell, 1, FIXTURES "records.txt n t");
+    assert_row(result(document, 0), "{'hosts':'gpu9','nic_gbs':50.0}");
+    assert_faults(document, "missing-nic gpu11:1;");
+    assert_contains(json_string_value(row_of(document, "warnings", 0)), "200 Gb/s in n, but 400");
+}
+
 static void slurm_gives_a_tree(void **state) {
     Shell *shell = *state;
     g_autoptr(json_t) document =
@@ -130,6 +141,10 @@ static void blocks_are_nvlink_domains_of_a_gb200(void **state) {
     assert_row(row_of(document, "sources", 0), "{'blocks':2,'hosts':6}");
     assert_written(*state, "<scale-up bandwidth=\"900GB/s\" nodes=\"3\"/>");
     assert_written(*state, "<fat-tree");
+    shell_run(*state, 0,
+              RUN "platform import t --hosts 'n[1-3,7]' --set node.accelerators=4 --set "
+                  "accelerator.model=gb200");
+    assert_contains(((Shell *)*state)->errors, "GUESSED scale-up.nodes=1");
 }
 
 static void names_stay_text(void **state) {
@@ -223,6 +238,7 @@ int main(void) {
         shell_test(a_matrix_gives_a_mesh_and_loud_guesses),
         shell_test(nvlink_pairs_leave_pcie),
         shell_test(records_give_a_graph),
+        shell_test(files_are_checked_against_each_other),
         shell_test(slurm_gives_a_tree),
         shell_test(slurm_faults_have_their_lines),
         shell_test(blocks_are_nvlink_domains_of_a_gb200),

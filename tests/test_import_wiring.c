@@ -49,7 +49,7 @@ static void check(Shell *shell, const Fabric *fabric, const char *faults) {
     assert_true(g_file_set_contents(path, dump->str, -1, NULL));
     shell_run(shell, *faults != '\0', RUN "platform import ports -o c.xml --format json" ANY_GPUS);
     g_autoptr(json_t) document = parse_json(shell->output);
-    assert_row(result(document, 0), "{'nodes':8,'nics_per_node':2,'nic_gbs':50.0}");
+    assert_row(result(document, 0), "{'nodes':8,'nic_gbs':50.0}");
     assert_faults(document, faults);
 }
 
@@ -118,7 +118,18 @@ static void slower_nics_in_every_host_are_storage(void **state) {
         fabric.cables[CABLES + host] = (Cable){host, 2, 6, "2x HDR"};
     }
     check(*state, &fabric, "");
+    assert_written(*state, "<nic count=\"2\"");
     assert_written(*state, "8 adapters are left out as storage");
+}
+
+static void a_nic_may_be_on_another_groups_leaf(void **state) {
+    Fabric fabric = regular_fabric();
+    for (int host = 0; host < HOSTS; host++) {
+        fabric.cables[CABLES + host] = (Cable){host, 2, 6 + host / 4, "4x NDR"};
+    }
+    check(*state, &fabric, "");
+    fabric.cables[2].to = 2;
+    check(*state, &fabric, "wrong-leaf gpu1 mlx5_0:5;");
 }
 
 int main(void) {
@@ -126,6 +137,7 @@ int main(void) {
         shell_test(regular_fabrics_raise_no_alarm),
         shell_test(rails_need_no_spine),
         shell_test(swapped_cables_are_on_the_wrong_rail),
+        shell_test(a_nic_may_be_on_another_groups_leaf),
         shell_test(slow_links_are_found_and_simulated),
         shell_test(uplinks_are_uneven_in_number_or_spread),
         shell_test(a_missing_nic_keeps_the_others_on_their_rails),

@@ -6,6 +6,11 @@
 #include "platforms/import/print.h"
 #include "platforms/load.h"
 
+#include <math.h>
+
+/* NCCL gives signalling rates, up to a quarter above the data rates of a dump. */
+#define CODING_SHARE 0.26
+
 static GHashTable *new_name_set(void) {
     return g_hash_table_new(g_str_hash, g_str_equal);
 }
@@ -62,9 +67,9 @@ static void doubt_families(FcSurvey *survey, FcWiring *wiring) {
         }
     }
     if (g_hash_table_size(families) > 1) {
-        fc_lines_add(wiring->assumptions,
-                     "all %u hosts are alike, though named like %s and %s; --hosts LIST chooses",
+        fc_lines_add(wiring->assumptions, "all %u hosts are alike, though named like %s and %s",
                      wiring->hosts->len, fc_wired_host(wiring, 0)->name, other);
+        fc_lines_add(survey->notes, "To keep only the compute nodes, add: --hosts LIST");
     }
 }
 
@@ -143,7 +148,14 @@ static void settle_hosts(FcSurvey *survey, const FcWiring *wiring, FcSheet *shee
     fc_sheet_put(sheet, "node.hosts", "%s", list);
 }
 
-static void settle_cabled_nics(const FcWiring *wiring, const FcNicChoice *nics, FcSheet *sheet) {
+static void settle_cabled_nics(FcSurvey *survey, const FcWiring *wiring, const FcNicChoice *nics,
+                               FcSheet *sheet) {
+    if (nics->bandwidth > 0 && wiring->nic_bandwidth > 0 &&
+        fabs(nics->bandwidth / wiring->nic_bandwidth - 1) > CODING_SHARE) {
+        fc_lines_add(survey->warnings,
+                     "the NICs have %g Gb/s in %s, but %g in the fabric, which is taken",
+                     fc_gbps(nics->bandwidth), nics->file, fc_gbps(wiring->nic_bandwidth));
+    }
     if (nics->count > 0 && nics->count != wiring->rails) {
         g_autofree char *why = g_strdup_printf("so many are in the fabric, though %s has %d for "
                                                "compute; give a dump of every subnet",
@@ -159,12 +171,20 @@ static void settle_cabled_nics(const FcWiring *wiring, const FcNicChoice *nics, 
 
 static void settle_blocks(const FcWiring *wiring, FcSheet *sheet) {
     const char *model = fc_sheet_get(sheet, "accelerator.model");
-    if (model != NULL && fc_name_equal(model, "gb200")) {
-        fc_sheet_assume(sheet, FC_GUESSED, "each of Slurm's blocks is taken for an NVLink domain",
-                        "scale-up.nodes", "%d", wiring->block_nodes);
+    const char *kind = fc_sheet_get(sheet, "scale-up.kind");
+    if (model != NULL && fc_name_equal(model, "gb200") &&
+        (kind == NULL || !fc_name_equal(kind, "mesh")) &&
+        fc_sheet_count(sheet, "node.count", 1) > 1) {
+        fc_sheet_assume(sheet, FC_GUESSED,
+                        wiring->block_nodes > 0
+                            ? "each of Slurm's blocks is taken for an NVLink domain"
+                            : "no file shows how many nodes an NVLink domain has; an NVL72 has 18",
+                        "scale-up.nodes", "%d", MAX(wiring->block_nodes, 1));
     }
-    fc_sheet_assume(sheet, FC_ASSUMED, "each of Slurm's blocks is taken for a rack", "rack.nodes",
-                    "%d", wiring->block_nodes);
+    if (wiring->block_nodes > 0) {
+        fc_sheet_assume(sheet, FC_ASSUMED, "each of Slurm's blocks is taken for a rack",
+                        "rack.nodes", "%d", wiring->block_nodes);
+    }
 }
 
 static bool settle_fabric(FcWiring *wiring, FcSheet *sheet, GError **error) {
@@ -172,7 +192,7 @@ static bool settle_fabric(FcWiring *wiring, FcSheet *sheet, GError **error) {
         fc_sheet_has_element(sheet, "fat-tree") || fc_sheet_has_element(sheet, "torus");
     const int nodes = fc_sheet_count(sheet, "node.count", 1);
     if (wiring->switches->len > 0 && chosen) {
-        fc_lines_add(wiring->assumptions, "the fabric that --set gives replaces the files' wiring");
+        fc_lines_add(wiring->assumptions, "the fabric that was set replaces the files' wiring");
     } else if (wiring->switches->len > 0) {
         fc_sheet_assume(sheet, FC_ASSUMED, "no file shows the routing", "graph.routing",
                         "adaptive");
@@ -221,11 +241,9 @@ FcImportedCluster *fc_cluster_import(FcSurvey *survey, const char *hosts,
     }
     fc_settle_accelerators(survey, sheet);
     settle_hosts(survey, wiring, sheet);
-    if (wiring->block_nodes > 0) {
-        settle_blocks(wiring, sheet);
-    }
+    settle_blocks(wiring, sheet);
     if (survey->cables->len > 0) {
-        settle_cabled_nics(wiring, &nics, sheet);
+        settle_cabled_nics(survey, wiring, &nics, sheet);
     }
     cluster->missing = find_missing(sheet);
     if (cluster->missing != NULL) {

@@ -78,6 +78,44 @@ static int odd_rail(const FcWiring *wiring, guint host) {
     return fewest < cabled ? odd : -1;
 }
 
+static gpointer pair_key(const FcWiring *wiring, guint host, int rail, int other) {
+    return GSIZE_TO_POINTER((gsize)(fc_wired_plug(wiring, host, rail)->leaf + 1) *
+                                (wiring->switches->len + 1) +
+                            (gsize)(fc_wired_plug(wiring, host, other)->leaf + 1));
+}
+
+/* For every two leaves, how many hosts are cabled to both. */
+static GHashTable *count_leaf_pairs(const FcWiring *wiring) {
+    GHashTable *pairs = g_hash_table_new(NULL, NULL);
+    for (guint h = 0; h < wiring->hosts->len; h++) {
+        for (int i = 0; i < wiring->rails * wiring->rails; i++) {
+            gpointer key = pair_key(wiring, h, i / wiring->rails, i % wiring->rails);
+            g_hash_table_insert(
+                pairs, key, GINT_TO_POINTER(GPOINTER_TO_INT(g_hash_table_lookup(pairs, key)) + 1));
+        }
+    }
+    return pairs;
+}
+
+/* Whether the host's other NICs go with those of other hosts, and this one with nobody's. */
+static bool strays(const FcWiring *wiring, GHashTable *pairs, guint host, int rail) {
+    int shared = 0;
+    for (int i = 0; i < wiring->rails * wiring->rails; i++) {
+        const int one = i / wiring->rails;
+        const int other = i % wiring->rails;
+        if (one == other || fc_wired_plug(wiring, host, one)->leaf < 0 ||
+            fc_wired_plug(wiring, host, other)->leaf < 0 ||
+            GPOINTER_TO_INT(g_hash_table_lookup(pairs, pair_key(wiring, host, one, other))) == 1) {
+            continue;
+        }
+        if (one == rail) {
+            return false;
+        }
+        shared++;
+    }
+    return shared > 0;
+}
+
 static void find_wrong_rails(FcSurvey *survey, const FcWiring *wiring) {
     const int rails = wiring->rails;
     g_autofree int *counts = g_new0(int, (size_t)wiring->switches->len *rails + 1);
@@ -89,6 +127,7 @@ static void find_wrong_rails(FcSurvey *survey, const FcWiring *wiring) {
             counts[MAX(leaf, 0) * rails + rail] += leaf >= 0;
         }
     }
+    g_autoptr(GHashTable) pairs = count_leaf_pairs(wiring);
     const bool railed = 2 * split > wiring->hosts->len;
     for (guint h = 0; h < wiring->hosts->len; h++) {
         const int odd = railed ? -1 : odd_rail(wiring, h);
@@ -112,6 +151,11 @@ static void find_wrong_rails(FcSurvey *survey, const FcWiring *wiring) {
                                     nic_name(survey, wiring, h, rail),
                                     "a NIC of rail %d on %s, which serves rail %d", rail,
                                     name_of(wiring, plug->leaf), main_rail);
+            } else if (plug->leaf >= 0 && strays(wiring, pairs, h, rail)) {
+                fc_survey_add_fault(
+                    survey, plug->place, "wrong-leaf", nic_name(survey, wiring, h, rail),
+                    "on %s, which serves its rail for other nodes than its neighbours",
+                    name_of(wiring, plug->leaf));
             }
         }
     }
@@ -206,7 +250,7 @@ static Uplinks *count_uplinks(const FcWiring *wiring) {
     }
     for (Uplinks *own = uplinks; own < uplinks + wiring->switches->len; own++) {
         GArray *ends = doubles_at(spines, own);
-        fc_commonest(ends);
+        fc_commonest(ends); /* sorts them, so that each spine is one run */
         own->cables = (int)ends->len;
         own->least = own->cables;
         for (guint i = 0, start = 0; i < ends->len; i++) {

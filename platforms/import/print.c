@@ -28,12 +28,11 @@ static void comment(GString *out, int indent, const char *format, ...) {
     g_autofree char *text = printable(given);
     g_string_append_printf(out, "%*s<!-- ", indent, "");
     for (const char *c = text; *c != '\0'; c++) {
-        /* Two hyphens would end the comment, so the second becomes U+2010. */
+        /* A comment cannot hold two hyphens in a row. */
         if (*c == '-' && out->str[out->len - 1] == '-') {
-            g_string_append(out, "\u2010");
-        } else {
-            g_string_append_c(out, *c);
+            g_string_append_c(out, ' ');
         }
+        g_string_append_c(out, *c);
     }
     g_string_append(out, " -->\n");
 }

@@ -204,8 +204,9 @@ void fc_wire_slurm(FcSurvey *survey, GHashTable *wanted, FcWiring *wiring) {
     if (blocks) {
         wiring->block_nodes = block_size(wiring);
         if (wiring->block_nodes == 0) {
-            fc_lines_add(wiring->assumptions, "the blocks differ in size, so they only order the "
-                                              "nodes; choose whole ones with --hosts");
+            fc_lines_add(wiring->assumptions,
+                         "the blocks differ in size, so they only order the nodes");
+            fc_lines_add(survey->notes, "To keep only whole blocks, add: --hosts LIST");
         }
         return;
     }

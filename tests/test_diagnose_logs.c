@@ -159,6 +159,14 @@ static void repeats_merge_and_causes_lead(void **state) {
     shell_run(*state, 1, RUN "diagnose logs -o logs/r.txt; " RUN "diagnose logs -o logs/r.txt");
 }
 
+static void a_stall_shows_across_the_files_of_ranks(void **state) {
+    write_log(*state, "n1.log", INFO INIT(0, "START"));
+    write_log(*state, "n2.log", OTHER INIT(8, "START"));
+    g_autoptr(json_t) document = diagnose(*state, 1, ".");
+    assert_string_equal(text(result(document, 0), "rule"), "init-stalled");
+    assert_string_equal(text(result(document, 0), "ranks"), "0,8");
+}
+
 static void any_bytes_can_be_read(void **state) {
     write_log(*state, "one.log", "start\n" DUPLICATE);
     shell_run(
@@ -197,6 +205,8 @@ static void a_logs_text_stays_text(void **state) {
 static void bad_usage_is_refused(void **state) {
     shell_run(*state, 0, "mkdir empty; echo hello >notes.txt; cp '" LOGS "/healthy.log' a.log");
     assert_refused(*state, "diagnose notes.txt", "notes.txt is of no known kind");
+    write_log(*state, "blank.log", "");
+    assert_refused(*state, "diagnose blank.log", "blank.log is empty");
     assert_refused(*state, "diagnose empty", "empty holds no readable file");
     assert_refused(*state, "diagnose absent.log", "cannot read absent.log");
     assert_refused(*state, "diagnose . -o a.log", "a.log");
@@ -274,6 +284,7 @@ int main(void) {
         shell_test(conditions_are_respected),
         shell_test(settings_are_judged_by_version_and_rank),
         shell_test(repeats_merge_and_causes_lead),
+        shell_test(a_stall_shows_across_the_files_of_ranks),
         shell_test(any_bytes_can_be_read),
         shell_test(a_logs_text_stays_text),
         shell_test(bad_usage_is_refused),

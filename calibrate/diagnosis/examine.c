@@ -5,6 +5,7 @@
 #include "calibrate/diagnosis/traces/traces.h"
 
 #include <errno.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -138,10 +139,12 @@ static bool sort_folder(Sorting *sorting, const char *folder, GError **error) {
 
 static bool sort_path(Sorting *sorting, const char *path, GError **error) {
     bool known = false;
+    GStatBuf status;
+    const bool empty = g_stat(path, &status) == 0 && status.st_size == 0;
     return g_file_test(path, G_FILE_TEST_IS_DIR)
                ? sort_folder(sorting, path, error)
                : sort_file(sorting, path, &known, error) &&
-                     (known || refuse(path, "is of no known kind", error));
+                     (known || refuse(path, empty ? "is empty" : "is of no known kind", error));
 }
 
 static bool examine_kinds(const FcExamination *examination, const Sorting *sorting,

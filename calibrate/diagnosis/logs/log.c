@@ -25,7 +25,7 @@ typedef struct {
 
 FcLogs *fc_logs_new(FcFindings *findings) {
     FcLogs *logs = g_new(FcLogs, 1);
-    *logs = (FcLogs){findings, fc_setting_checks_new(findings)};
+    *logs = (FcLogs){findings, fc_setting_checks_new(findings), 0};
     return logs;
 }
 

@@ -50,6 +50,7 @@ typedef struct {
 struct FcLogs {
     FcFindings *findings;
     FcSettingChecks *checks;
+    int stalled; /* ranks that never completed an Init, as each may have a file of its own */
 };
 
 struct FcLog {

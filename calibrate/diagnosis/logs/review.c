@@ -8,7 +8,6 @@ typedef struct {
     FcLog *log;
     FcLogStage stage;
     bool many_hosts;
-    int starting; /* ranks with an Init under way */
 } Review;
 
 typedef enum { ONE_NODE, PERHAPS_MANY, MANY_NODES } Span;
@@ -169,9 +168,10 @@ static void review_init(const Review *review, FcProcess *process) {
         (review->stage < FC_LOG_SILENT && !review->log->timed_out)) {
         return;
     }
+    review->log->logs->stalled += __builtin_popcount(process->starting);
     /* An excerpt looks the same, so one rank is not enough. */
     const bool likely =
-        review->starting > 1 || review->log->timed_out || review->stage == FC_LOG_SILENT;
+        review->log->logs->stalled > 1 || review->log->timed_out || review->stage == FC_LOG_SILENT;
     tell(review, process, clue,
          (FcSighting){
              .rule = "init-stalled",
@@ -225,7 +225,6 @@ void fc_log_review(FcLog *log, FcLogStage stage) {
         const FcProcess *process = log->processes->pdata[i];
         host = host != NULL ? host : process->host;
         review.many_hosts |= process->host != NULL && !g_str_equal(process->host, host);
-        review.starting += __builtin_popcount(process->starting);
         log->failed |= process->unwound;
     }
     for (guint i = 0; i < log->processes->len; i++) {

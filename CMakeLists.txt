@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(fabricast VERSION 0.1.0 LANGUAGES C CXX)
+project(fabricast VERSION 1.0.0 LANGUAGES C CXX)
 
 option(FABRICAST_WERROR "Treat warnings in the source as errors" OFF)
 option(FABRICAST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -23,7 +23,7 @@
     <input name="cluster.name" value="h200-node"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -56,7 +56,7 @@
     <input name="cluster.name" value="gb200-nvl72"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="4"/>
@@ -91,7 +91,7 @@
     <input name="cluster.name" value="a100-fattree-1024"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="40"/>
     <input name="fat-tree.rails" value="8"/>
@@ -125,7 +125,7 @@
     <input name="cluster.name" value="h100-fattree-1024"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -162,7 +162,7 @@
     <input name="cluster.name" value="h200-fattree-1024"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -189,7 +189,7 @@
     <input name="cluster.name" value="h200-fattree-16384"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -219,7 +219,7 @@
     <input name="cluster.name" value="ascend910b-fattree-1024"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -249,7 +249,7 @@
     <input name="cluster.name" value="ascend910b-torus-1024"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="library.name" value="hccl"/>
     <input name="nic.bandwidth" value="200Gb/s"/>
     <input name="nic.count" value="8"/>
@@ -273,7 +273,7 @@
     <input name="cluster.name" value="ascend910b-torus-2048"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="library.name" value="hccl"/>
     <input name="nic.bandwidth" value="200Gb/s"/>
     <input name="nic.count" value="8"/>
@@ -296,7 +296,7 @@
     <input name="cluster.name" value="ascend910c-torus3d-4096"/>
     <input name="command" value="predict"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="library.name" value="hccl"/>
     <input name="nic.bandwidth" value="400Gb/s"/>
     <input name="nic.count" value="8"/>
@@ -332,7 +332,7 @@
     <input name="command" value="train"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
     <input name="fabricast.speeds" value="sha256:ed565827d24e1a63"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -386,7 +386,7 @@
     <input name="command" value="train"/>
     <input name="fabricast.calibration" value="sha256:ad4cb4dc8b69f73c"/>
     <input name="fabricast.speeds" value="sha256:ed565827d24e1a63"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -433,7 +433,7 @@
     <input name="accelerator.model" value="h200"/>
     <input name="cluster.name" value="h200-fattree-1024"/>
     <input name="command" value="availability"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -496,7 +496,7 @@
     <input name="accelerator.model" value="ascend-910b"/>
     <input name="cluster.name" value="ascend910b-fattree-1024"/>
     <input name="command" value="availability"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>
@@ -613,7 +613,7 @@
     <input name="accelerator.model" value="h200"/>
     <input name="cluster.name" value="h200-fattree-16384"/>
     <input name="command" value="platform show"/>
-    <input name="fabricast.version" value="0.1.0"/>
+    <input name="fabricast.version" value="1.0.0"/>
     <input name="fat-tree.oversubscription" value="1"/>
     <input name="fat-tree.radix" value="64"/>
     <input name="fat-tree.rails" value="8"/>

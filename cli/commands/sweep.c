@@ -164,7 +164,7 @@ const FcCommand FC_SWEEP_COMMAND = {
     .name = "sweep",
     .operands = "FILE",
     .summary = "run a study of many designs, and find the cheapest that reaches a target",
-    .example = "experiments/studies/llama3-70b-fabric.xml -o report.html",
+    .example = "study.xml -o report.html",
     .flags = (const FcFlag *const[]){&JOBS, &SHARD, &SLURM, &SBATCH, &STATE, NULL},
     .run = sweep,
 };

@@ -10,7 +10,7 @@ for rate in claimed llama3; do
     flags=()
     [[ $rate == llama3 ]] || flags=(--mtbf 24h)
     for tier in 30min:1 3min:1:keep 30s:1:keep; do
-        "$FABRICAST" availability -p ascend910b-fattree-1024 --set node.count=1250 "${flags[@]}" \
+        "${FABRICAST:-fabricast}" availability -p ascend910b-fattree-1024 --set node.count=1250 "${flags[@]}" \
             --detection 0s --tier "$tier" --format csv |
             pick "$rate,${tier%%:*}" mtbf_s availability goodput
     done

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 scale() {
-    local -r train=("$FABRICAST" train --job gpt3-175b --gpus '128,256,512,1024,2048' "$@")
+    local -r train=("${FABRICAST:-fabricast}" train --job gpt3-175b --gpus '128,256,512,1024,2048' "$@")
     "${train[@]}" --scaling strong
     echo
     "${train[@]}" --scaling weak --set batch.global=256

@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../pick.sh"
 serve() {
     local -r label=$1
     shift
-    "$FABRICAST" availability --model moe-inference "$@" --format csv |
+    "${FABRICAST:-fabricast}" availability --model moe-inference "$@" --format csv |
         pick "$label" mttr_s instance_unavailability unavailability
 }
 

@@ -41,6 +41,7 @@ add_subdirectory(calibrate)
 add_subdirectory(tuner)
 add_subdirectory(experiments)
 add_subdirectory(cli)
+add_subdirectory(library)
 add_subdirectory(bench)
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-#define LARGEST_SIZE 0x1p50
-
 typedef struct {
     const char *name;
     double factor;
@@ -134,7 +132,7 @@ bool fc_parse_size(const char *text, int64_t *bytes, GError **error) {
     if (!fc_parse_quantity(text, FC_SIZE, &value, error)) {
         return false;
     }
-    if (value > LARGEST_SIZE) {
+    if (value > FC_LARGEST_SIZE) {
         return fc_fail(error, "'%s' is above the limit of 1024T; give a smaller size", text);
     }
     if (value < FC_KIB && fabs(value - round(value)) > 1e-9) {

@@ -12,6 +12,7 @@
 #define FC_KIB 1024.0
 #define FC_MIB (1024.0 * FC_KIB)
 #define FC_GIB (1024.0 * FC_MIB)
+#define FC_LARGEST_SIZE 0x1p50
 
 typedef enum {
     FC_NUMBER,    /* no unit */

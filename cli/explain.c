@@ -95,8 +95,8 @@ static void add_candidate(FcTable *table, const FcCall *call, const FcPrediction
                           : "");
 }
 
-bool fc_explain(const FcExplanation *explanation, const FcParameters *parameters, const FcRun *run,
-                GError **error) {
+bool fc_explain(const FcExplanation *explanation, const FcParameters *parameters,
+                const FcCallRun *run, GError **error) {
     g_autofree FcCall *calls = g_memdup2(run->calls, (gsize)run->count * sizeof(FcCall));
     g_autofree FcPrediction *outcome = g_new0(FcPrediction, run->count);
     FcPrediction candidates[FC_ALGO_COUNT * FC_PROTO_COUNT];

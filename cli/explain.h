@@ -16,5 +16,5 @@ FcTable *fc_add_tiers_table(FcReport *report);
 void fc_add_tiers(FcTable *table, int64_t bytes, const GArray *tiers);
 
 /* Explains the first call of the run. */
-bool fc_explain(const FcExplanation *explanation, const FcParameters *parameters, const FcRun *run,
-                GError **error);
+bool fc_explain(const FcExplanation *explanation, const FcParameters *parameters,
+                const FcCallRun *run, GError **error);

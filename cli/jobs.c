@@ -1,5 +1,7 @@
 #include "cli/jobs.h"
 
+#include "models/trust.h"
+
 #include <string.h>
 
 const FcFlag FC_FLAG_OP = {"op", 0, "NAME",
@@ -85,10 +87,7 @@ static bool add_job(const FcArguments *arguments, const FcSetting *setting, GArr
         return false;
     }
     g_array_append_val(calls, call);
-    if (call.comm->placement.skipped_dead_nodes > 0) {
-        fc_lines_add(report->warnings, "the job is placed round %d dead node(s)",
-                     call.comm->placement.skipped_dead_nodes);
-    }
+    fc_warn_of_dead_nodes(call.comm, report->warnings);
     if (call.comm->settings.queue_pairs > 1 &&
         (setting->platform->routing != FC_ROUTING_ECMP || call.comm->islands == 1)) {
         fc_lines_add(report->warnings, "--queue-pairs changes only how ECMP spreads traffic, and "

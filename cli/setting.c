@@ -2,10 +2,9 @@
 
 #include "models/calibration_file.h"
 #include "models/training/job_file.h"
+#include "models/trust.h"
 #include "platforms/degrade.h"
 #include "platforms/load.h"
-
-enum { DEFAULT_SEED = 1 };
 
 const FcFlag FC_FLAG_PLATFORM = {"platform", 'p', "NAME|FILE", "a stock platform or a cluster file",
                                  FC_READ};
@@ -55,16 +54,9 @@ static bool load_platform(const FcArguments *arguments, FcSetting *setting, GErr
     }
     g_autofree const char **overrides = overrides_for(arguments, false);
     setting->platform = fc_platform_load(source, overrides, error);
-    if (setting->platform == NULL) {
-        return false;
-    }
-    for (const char *const *part = fc_flag_texts(arguments, &FC_FLAG_DEGRADE); *part != NULL;
-         part++) {
-        if (!fc_platform_degrade(setting->platform, *part, error)) {
-            return false;
-        }
-    }
-    return true;
+    return setting->platform != NULL &&
+           fc_platform_degrade_all(setting->platform, fc_flag_texts(arguments, &FC_FLAG_DEGRADE),
+                                   error);
 }
 
 static bool load_calibration(const char *path, FcSetting *setting, FcReport *report,
@@ -74,17 +66,12 @@ static bool load_calibration(const char *path, FcSetting *setting, FcReport *rep
         return false;
     }
     setting->parameters = &setting->calibration->parameters;
-    g_autofree char *difference = fc_calibration_mismatch(setting->calibration, setting->platform);
-    if (difference != NULL) {
-        fc_lines_add(report->warnings,
-                     "%s was fitted on other parts (%s), so it may not hold for %s", path,
-                     difference, setting->platform->name);
-    }
+    fc_warn_of_other_parts(setting->calibration, path, setting->platform, report->warnings);
     return true;
 }
 
 bool fc_read_seed(const FcArguments *arguments, uint64_t *seed, FcReport *report, GError **error) {
-    int given = DEFAULT_SEED;
+    int given = FC_DEFAULT_SEED;
     if (!fc_flag_int(arguments, &FC_FLAG_SEED, 0, G_MAXINT, &given, error)) {
         return false;
     }

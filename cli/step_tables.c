@@ -58,10 +58,6 @@ static void put_layout(json_t *row, const FcJob *job, const FcLayout *layout) {
 void fc_put_step(json_t *row, const FcJob *job, const FcForecast *forecast, double linearity,
                  int baseline_gpus) {
     const FcStepTime *time = &forecast->time;
-    double exposed = 0;
-    for (FcTrafficKind kind = 0; kind < FC_TRAFFIC_COUNT; kind++) {
-        exposed += time->parts[kind];
-    }
     fc_put_whole(row, "gpus", forecast->layout.gpus);
     fc_put_number(row, "step_time_s", time->seconds);
     fc_put_number(row, "low_s", time->seconds / forecast->trust.factor);
@@ -72,7 +68,7 @@ void fc_put_step(json_t *row, const FcJob *job, const FcForecast *forecast, doub
     fc_put_number(row, "linearity", linearity);
     fc_put_whole(row, "baseline_gpus", baseline_gpus);
     fc_put_number(row, "compute_s", time->parts[FC_PART_COMPUTE]);
-    fc_put_number(row, "exposed_comm_s", exposed);
+    fc_put_number(row, "exposed_comm_s", fc_exposed_seconds(time));
     fc_put_number(row, "bubble_s", time->parts[FC_PART_BUBBLE]);
     fc_put_number(row, "stragglers_s", time->parts[FC_PART_STRAGGLERS]);
     for (FcTrafficKind kind = 0; kind < FC_TRAFFIC_COUNT; kind++) {

@@ -156,6 +156,15 @@ bool fc_platform_degrade(FcPlatform *platform, const char *assignment, GError **
     return true;
 }
 
+bool fc_platform_degrade_all(FcPlatform *platform, const char *const *assignments, GError **error) {
+    for (; assignments != NULL && *assignments != NULL; assignments++) {
+        if (!fc_platform_degrade(platform, *assignments, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 FcPlatform *fc_platform_degraded_copy(const FcPlatform *platform, const char *assignment,
                                       GError **error) {
     g_autoptr(FcPlatform) copy = fc_platform_parse(platform->text, platform->name,

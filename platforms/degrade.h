@@ -6,6 +6,9 @@
  * one link multiply. */
 bool fc_platform_degrade(FcPlatform *platform, const char *assignment, GError **error);
 
+/* The same for a list, which ends with NULL, or is NULL. */
+bool fc_platform_degrade_all(FcPlatform *platform, const char *const *assignments, GError **error);
+
 /* The same for a copy, which the caller frees. */
 FcPlatform *fc_platform_degraded_copy(const FcPlatform *platform, const char *assignment,
                                       GError **error);

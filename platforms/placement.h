@@ -2,6 +2,8 @@
 
 #include "platforms/platform.h"
 
+enum { FC_DEFAULT_SEED = 1 };
+
 /* What the user asked for. Zero and NULL mean the default. */
 typedef struct {
     int nodes;          /* default: those listed, or the whole platform */

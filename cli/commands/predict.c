@@ -57,8 +57,7 @@ typedef struct {
 
 static void put_times(const FcCall *call, const FcPrediction *prediction, json_t *row) {
     const FcChoice *choice = &prediction->choice;
-    const double algbw =
-        call->op == FC_OP_BARRIER ? 0 : (double)call->bytes / prediction->seconds / FC_GBS;
+    const double algbw = fc_call_bandwidth(call, prediction) / FC_GBS;
     g_autofree char *bottleneck = fc_bottleneck_name(call->comm->platform, prediction);
     fc_put_text(row, "op", fc_op_name(call->op));
     fc_put_whole(row, "ranks", call->comm->ranks);
@@ -73,7 +72,7 @@ static void put_times(const FcCall *call, const FcPrediction *prediction, json_t
     fc_put_number(row, "chunk_bytes", choice->piece_bytes);
 }
 
-static bool add_row(const Sweep *sweep, const FcRun *run, int job, GError **error) {
+static bool add_row(const Sweep *sweep, const FcCallRun *run, int job, GError **error) {
     const FcPrediction *prediction = &run->predictions[job];
     json_t *row = fc_table_add_row(fc_report_results(sweep->report));
     put_times(&run->calls[job], prediction, row);
@@ -109,7 +108,7 @@ static bool predict_size(const Sweep *sweep, const GArray *jobs, int64_t bytes, 
     for (int i = 0; i < count; i++) {
         calls[i].bytes = calls[i].bytes > 0 ? calls[i].bytes : bytes;
     }
-    const FcRun run = {sweep->predictor, calls, predictions, count};
+    const FcCallRun run = {sweep->predictor, calls, predictions, count};
     g_autoptr(GArray) tiers = g_array_new(FALSE, FALSE, sizeof(FcTierLoad));
     FcRunOptions options = sweep->options;
     options.tiers = sweep->tiers != NULL && bytes >= sweep->tiers_from ? tiers : NULL;
@@ -180,10 +179,8 @@ static bool predict(const FcArguments *arguments, FcReport *report, GError **err
         return false;
     }
     if (g_array_index(jobs, FcCall, 0).op == FC_OP_BARRIER && jobs->len == 1) {
-        if (fc_sizes_given(arguments)) {
-            fc_lines_add(report->warnings,
-                         "a barrier carries no data, so its time does not depend on the size");
-        } else {
+        fc_warn_of_idle_size(FC_OP_BARRIER, fc_sizes_given(arguments), report->warnings);
+        if (!fc_sizes_given(arguments)) {
             g_array_set_size(sizes, 1);
             g_array_index(sizes, int64_t, 0) = 0;
         }

@@ -51,3 +51,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcPredictor, fc_predictor_free)
 /* Starts all calls at the same moment, and fills a prediction for each. */
 bool fc_predict(FcPredictor *predictor, const FcParameters *parameters, const FcRunOptions *options,
                 const FcCall *calls, int count, FcPrediction *predictions, GError **error);
+
+/* nccl-tests' algorithm bandwidth. */
+static inline double fc_call_bandwidth(const FcCall *call, const FcPrediction *prediction) {
+    return call->op == FC_OP_BARRIER ? 0 : (double)call->bytes / prediction->seconds;
+}

@@ -55,6 +55,14 @@ bool fc_forecast(const FcTrainingSetup *setup, FcStep *step, FcTimeline *timelin
     return true;
 }
 
+double fc_exposed_seconds(const FcStepTime *time) {
+    double exposed = 0;
+    for (FcTrafficKind kind = 0; kind < FC_TRAFFIC_COUNT; kind++) {
+        exposed += time->parts[kind];
+    }
+    return exposed;
+}
+
 double fc_linearity(const FcForecast *forecast, const FcForecast *baseline, bool weak,
                     double lost[FC_PART_COUNT]) {
     const double ideal = weak ? 1 : (double)baseline->layout.gpus / forecast->layout.gpus;

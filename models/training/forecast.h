@@ -29,6 +29,9 @@ FcStep *fc_setup_step(const FcTrainingSetup *setup, const FcJob *job, int gpus, 
 bool fc_forecast(const FcTrainingSetup *setup, FcStep *step, FcTimeline *timeline,
                  FcForecast *forecast, GPtrArray *warnings, GError **error);
 
+/* Of all kinds of traffic, where compute does not hide it. */
+double fc_exposed_seconds(const FcStepTime *time);
+
 /* Throughput for each GPU, against the baseline's. `lost` is where the rest goes, by FcStepPart. */
 double fc_linearity(const FcForecast *forecast, const FcForecast *baseline, bool weak,
                     double lost[FC_PART_COUNT]);

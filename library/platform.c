@@ -1,0 +1,59 @@
+#include "library/platform.h"
+
+#include "library/error.h"
+#include "library/turn.h"
+#include "models/calibration_file.h"
+#include "models/trust.h"
+#include "platforms/degrade.h"
+#include "platforms/load.h"
+
+fabricast_error *fabricast_platform_load(const char *source, const char *const *overrides,
+                                         const char *const *degraded,
+                                         fabricast_platform **platform) {
+    FC_TAKE_TURN();
+    GError *error = NULL;
+    if (!fc_require(source, &error) || !fc_require(platform, &error)) {
+        return fc_public_error(error);
+    }
+    g_autoptr(FcPlatform) cluster = fc_platform_load(source, overrides, &error);
+    if (cluster == NULL || !fc_platform_degrade_all(cluster, degraded, &error)) {
+        return fc_public_error(error);
+    }
+    *platform = g_new0(fabricast_platform, 1);
+    (*platform)->cluster = g_steal_pointer(&cluster);
+    (*platform)->calibration_warnings = g_ptr_array_new_with_free_func(g_free);
+    return NULL;
+}
+
+fabricast_error *fabricast_platform_calibrate(fabricast_platform *platform, const char *path) {
+    FC_TAKE_TURN();
+    GError *error = NULL;
+    FcCalibration *calibration = fc_require(platform, &error) && fc_require(path, &error)
+                                     ? fc_calibration_load(path, &error)
+                                     : NULL;
+    if (calibration == NULL) {
+        return fc_public_error(error);
+    }
+    g_clear_pointer(&platform->calibration, fc_calibration_free);
+    platform->calibration = calibration;
+    g_ptr_array_set_size(platform->calibration_warnings, 0);
+    fc_warn_of_other_parts(calibration, path, platform->cluster, platform->calibration_warnings);
+    return NULL;
+}
+
+int fabricast_platform_nodes(const fabricast_platform *platform) {
+    return platform != NULL ? platform->cluster->nodes : 0;
+}
+
+int fabricast_platform_gpus(const fabricast_platform *platform) {
+    return platform != NULL ? fc_platform_gpus(platform->cluster) : 0;
+}
+
+void fabricast_platform_free(fabricast_platform *platform) {
+    if (platform != NULL) {
+        fc_platform_free(platform->cluster);
+        g_clear_pointer(&platform->calibration, fc_calibration_free);
+        g_ptr_array_unref(platform->calibration_warnings);
+        g_free(platform);
+    }
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/calibration.h"
+
+#include <fabricast.h>
+
+struct fabricast_platform {
+    FcPlatform *cluster;
+    FcCalibration *calibration; /* NULL for the defaults */
+    GPtrArray *calibration_warnings;
+};

@@ -1,0 +1,5 @@
+#include <fabricast.h>
+
+const char *fabricast_version(void) {
+    return FC_VERSION;
+}

@@ -1,0 +1,51 @@
+#include "models/trust.h"
+
+#include "base/report.h"
+#include "models/interval.h"
+
+bool fc_call_trust(const FcCallRun *run, int index, const FcCalibration *calibration,
+                   FcCallTrust *trust, GPtrArray *warnings, GError **error) {
+    const FcPrediction *prediction = &run->predictions[index];
+    const FcBasis basis = fc_basis_of(calibration, &run->calls[index], prediction, run->count == 1);
+    g_autofree FcCall *own_first = g_memdup2(run->calls, (gsize)run->count * sizeof(FcCall));
+    own_first[0] = run->calls[index];
+    own_first[index] = run->calls[0];
+    if (!fc_predict_interval(run->predictor, calibration, own_first, run->count, &basis,
+                             &trust->factor, error)) {
+        return false;
+    }
+    trust->kind = basis.kind;
+    if (basis.reason[0] != '\0') {
+        fc_lines_add(warnings, "%s: %s", FC_BASIS_NAMES[basis.kind], basis.reason);
+    }
+    if (prediction->rough) {
+        fc_lines_add(warnings,
+                     "the ranks of %s drift apart on this fabric, which streams follow only "
+                     "roughly; --resolution chunk follows each",
+                     fc_algo_name(prediction->choice.scheme.algo));
+    }
+    return true;
+}
+
+void fc_warn_of_other_parts(const FcCalibration *calibration, const char *origin,
+                            const FcPlatform *platform, GPtrArray *warnings) {
+    g_autofree char *difference = fc_calibration_mismatch(calibration, platform);
+    if (difference != NULL) {
+        fc_lines_add(warnings, "%s was fitted on other parts (%s), so it may not hold for %s",
+                     origin, difference, platform->name);
+    }
+}
+
+void fc_warn_of_dead_nodes(const FcCommunicator *comm, GPtrArray *warnings) {
+    if (comm->placement.skipped_dead_nodes > 0) {
+        fc_lines_add(warnings, "the job is placed round %d dead node(s)",
+                     comm->placement.skipped_dead_nodes);
+    }
+}
+
+void fc_warn_of_idle_size(FcOp op, bool size_given, GPtrArray *warnings) {
+    if (op == FC_OP_BARRIER && size_given) {
+        fc_lines_add(warnings,
+                     "a barrier carries no data, so its time does not depend on the size");
+    }
+}

@@ -53,6 +53,8 @@ s4u::Link *add_link(Zone *zone, const std::string &name) {
 #endif
 }
 
+bool solves_whole = false;
+
 /* Plain max-min sharing, with none of the defaults that model TCP. */
 s4u::Engine *start_engine() {
     static std::vector<std::string> words = {
@@ -60,6 +62,7 @@ s4u::Engine *start_engine() {
         "--log=root.thres:critical",
         "--cfg=network/model:CM02",
         "--cfg=network/crosstraffic:0",
+        solves_whole ? "--cfg=network/optim:Full" : "--cfg=network/optim:Lazy",
         "--cfg=debug/clean-atexit:0",
 #if SIMGRID_VERSION >= 33400
         "--cfg=precision/timing:1e-12",
@@ -213,6 +216,10 @@ void fc_bridge_begin(FcRun *run, FcTaskEnded ended, const double *capacities, si
         }
         bridge->begin(run, ended, capacities, count);
     });
+}
+
+void fc_bridge_solve_whole(void) {
+    solves_whole = true;
 }
 
 void fc_bridge_start_wait(int task, double duration) {

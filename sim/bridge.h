@@ -12,6 +12,10 @@ G_BEGIN_DECLS
 typedef struct FcRun FcRun;
 typedef void (*FcTaskEnded)(FcRun *run, int task);
 
+/* Before the first run: share all links afresh at each event, without seeking those that it
+ * touches. */
+void fc_bridge_solve_whole(void);
+
 /* Starts a run at time 0 over links 0 to count - 1. */
 void fc_bridge_begin(FcRun *run, FcTaskEnded ended, const double *capacities, size_t count);
 

@@ -163,3 +163,7 @@ FcSpan *fc_engine_run(const FcPlan *plan, bool fold, GError **error) {
     }
     return spans;
 }
+
+void fc_engine_expect_long_routes(void) {
+    fc_bridge_solve_whole();
+}

@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
-project(fabricast VERSION 1.0.0 LANGUAGES C CXX)
+project(fabricast VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Simulator of communication in GPU and NPU clusters")
 
 option(FABRICAST_WERROR "Treat warnings in the source as errors" OFF)
 option(FABRICAST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -43,6 +44,9 @@ add_subdirectory(experiments)
 add_subdirectory(cli)
 add_subdirectory(library)
 add_subdirectory(bench)
+
+include(cmake/Install.cmake)
+include(cmake/Pack.cmake)
 
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(BUILD_TESTING AND CMOCKA_FOUND)

@@ -1,3 +1,5 @@
+include(GNUInstallDirs)
+
 function(fabricast_strict target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wundef -Wvla
@@ -26,4 +28,17 @@ function(fabricast_embed target symbol)
   endforeach()
   file(CONFIGURE OUTPUT ${symbol}.c CONTENT "${code}{NULL, NULL}};\n" @ONLY)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
+endfunction()
+
+# Makes and installs a page, such as fabricast.1, from its template and from `source`: a program,
+# which is asked for its help, or a header. The target is man-PAGE.
+function(fabricast_man_page page source component)
+  get_filename_component(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../packaging ABSOLUTE)
+  string(REGEX MATCH "[0-9]$" section ${page})
+  add_custom_command(OUTPUT ${page}.gz
+    COMMAND bash ${folder}/man.sh ${folder}/${page}.in ${PROJECT_VERSION} ${source} ${page}.gz
+    DEPENDS ${folder}/man.sh ${folder}/${page}.in ${source} VERBATIM)
+  add_custom_target(man-${page} ALL DEPENDS ${page}.gz)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page}.gz COMPONENT ${component}
+          DESTINATION ${CMAKE_INSTALL_MANDIR}/man${section})
 endfunction()

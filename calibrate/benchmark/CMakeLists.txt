@@ -71,3 +71,9 @@ fabricast_strict(fabricast-bench)
 target_link_libraries(fabricast-bench PRIVATE fc_benchmark
   ${FC_nccl_LIBRARY} ${FC_cublas_LIBRARY} ${FC_cudart_LIBRARY})
 set_target_properties(fabricast-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# A component of its own, which the packages leave out. Installed, it still finds CUDA where it was
+# linked, as that is seldom on the loader's path.
+set_target_properties(fabricast-bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS fabricast-bench COMPONENT bench)
+fabricast_man_page(fabricast-bench.1 $<TARGET_FILE:fabricast-bench> bench)

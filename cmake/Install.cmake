@@ -1,0 +1,55 @@
+# What `cmake --install` puts in place. No installed file names the prefix, so the tree can move.
+include(CMakePackageConfigHelpers)
+
+set(generated ${PROJECT_BINARY_DIR}/packaging)
+set(data ${CMAKE_INSTALL_DATADIR}/fabricast)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+
+install(TARGETS fabricast)
+install(TARGETS nccl-tuner-fabricast DESTINATION ${CMAKE_INSTALL_LIBDIR})
+fabricast_man_page(fabricast.1 $<TARGET_FILE:fabricast> main)
+install(FILES packaging/completion.bash RENAME fabricast
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+# The library, for pkg-config and for find_package().
+set_target_properties(fabricast-library PROPERTIES EXPORT_NAME fabricast)
+install(TARGETS fabricast-library EXPORT fabricast
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES include/fabricast.h TYPE INCLUDE)
+install(FILES library/example.c DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+fabricast_man_page(libfabricast.3 ${PROJECT_SOURCE_DIR}/include/fabricast.h main)
+
+set(cmake_files ${CMAKE_INSTALL_LIBDIR}/cmake/fabricast)
+install(EXPORT fabricast NAMESPACE fabricast:: FILE fabricastConfig.cmake DESTINATION ${cmake_files})
+write_basic_package_version_file(${generated}/fabricastConfigVersion.cmake
+                                 COMPATIBILITY SameMajorVersion)
+install(FILES ${generated}/fabricastConfigVersion.cmake DESTINATION ${cmake_files})
+
+file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(packaging/fabricast.pc.in ${generated}/fabricast.pc @ONLY)
+install(FILES ${generated}/fabricast.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The program has these compiled in. They are installed to be copied and edited.
+install(DIRECTORY platforms/stock/ DESTINATION ${data}/platforms)
+install(DIRECTORY models/training/stock/ DESTINATION ${data}/jobs)
+install(DIRECTORY models/availability/stock/ DESTINATION ${data}/faults)
+install(DIRECTORY experiments/studies/ DESTINATION ${data}/studies
+        FILES_MATCHING PATTERN *.xml PATTERN *.points EXCLUDE
+        PATTERN *.sh PERMISSIONS OWNER_WRITE OWNER_READ GROUP_READ WORLD_READ
+                                 OWNER_EXECUTE GROUP_EXECUTE WORLD_EXECUTE)
+install(FILES experiments/pick.sh experiments/sweep/placeholder-prices.xml DESTINATION ${data})
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS platforms/*.xsd models/*.xsd experiments/*.xsd)
+install(FILES ${schemas} DESTINATION ${data}/schemas)
+
+# The manual keeps its layout, so that its links work.
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+file(READ LICENSE licence)
+set(chart_notice "")
+if(EXISTS ${FABRICAST_CHART_JS_LICENCE})
+  file(READ ${FABRICAST_CHART_JS_LICENCE} chart_notice)
+  string(PREPEND chart_notice "\nThe program holds a copy of Chart.js, under these terms:\n\n")
+endif()
+configure_file(packaging/copyright.in ${generated}/copyright @ONLY)
+install(FILES ${generated}/copyright TYPE DOC)

@@ -4,6 +4,7 @@ project(fabricast VERSION 1.0.0 LANGUAGES C CXX
 
 option(FABRICAST_WERROR "Treat warnings in the source as errors" OFF)
 option(FABRICAST_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FABRICAST_FUZZ "Build the libFuzzer program, with the sanitizers; needs clang" OFF)
 option(BUILD_TESTING "Build the tests where cmocka is found" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,10 +26,14 @@ pkg_check_modules(LIBXML REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(SIMGRID REQUIRED IMPORTED_TARGET simgrid>=3.32)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.31)
 
-if(FABRICAST_SANITIZE)
+if(FABRICAST_SANITIZE OR FABRICAST_FUZZ)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -O1 -g1)
   add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(FABRICAST_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(cmake/Targets.cmake)

@@ -7,6 +7,7 @@ declare -ra TEST_PACKAGES=(graphviz groff-base libcmocka-dev libopenmpi-dev open
 declare -ra PACKING_PACKAGES=(dpkg-dev file)
 declare -ra BROWSER_PACKAGES=(chromium fonts-dejavu-core)
 declare -ra LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck git)
+declare -ra FUZZ_PACKAGES=(clang libclang-rt-dev libomp-dev llvm libcmocka-dev)
 declare -ra SLURM_PACKAGES=(slurm-wlm munge libnss-wrapper)
 
 # Without apt nothing is installed: the libraries are looked for, and those missing are listed.

@@ -35,3 +35,6 @@ foreach(source IN LISTS test_sources)
   add_dependencies(${name} fabricast)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+add_subdirectory(fuzz)
+target_link_libraries(test_fuzz_replay PRIVATE fc_fuzz)

@@ -28,12 +28,41 @@ static bool walk_pair(const FcSchedule *schedule, const FcLane *lane, const FcEd
     return true;
 }
 
+/* All that a GPU relays to one rank takes one way over the fabric, which is then walked once. */
+static bool relays_add_up(const FcCommunicator *comm, const FcLane *lane) {
+    return lane->pair_hop == FC_HOP_RELAYED && !comm->irregular &&
+           comm->platform->dead_parts->len == 0;
+}
+
+/* For each local rank of a far node: the ranks of this one whose data `from` sends there. */
+static void count_senders(const FcCommunicator *comm, int from, int *senders) {
+    const int per_node = comm->placement.per_node;
+    const int own = comm->gpus[from % per_node];
+    for (int local = 0; local < per_node; local++) {
+        const bool relayed = fc_relay_gpu(comm->platform, own, comm->gpus[local]) != own;
+        senders[local] += !relayed;
+        senders[from % per_node] += relayed;
+    }
+}
+
 /* Returns the first rank that `from` cannot reach, or -1. */
-static int walk_from(const FcSchedule *schedule, const FcLane *lane, int from, int first, int end,
-                     FcPath *path, int64_t *weights) {
-    for (int to = first; to < end; to++) {
+static int walk_from(const FcSchedule *schedule, const FcLane *lane, int from, int island,
+                     bool within_island, FcPath *path, int64_t *weights) {
+    const FcCommunicator *comm = schedule->comm;
+    const int start = comm->island_start[island];
+    const int end = comm->island_start[island + 1];
+    const int per_node = comm->placement.per_node;
+    g_autofree int *senders =
+        !within_island && relays_add_up(comm, lane) ? g_new0(int, per_node) : NULL;
+    if (senders != NULL) {
+        count_senders(comm, from, senders);
+    }
+    for (int to = within_island ? start : 0; to < (within_island ? end : comm->ranks); to++) {
+        const int alike = to >= start && to < end ? to != from
+                          : senders != NULL       ? senders[to % per_node]
+                                                  : 1;
         const FcEdge edge = fc_pair_edge(lane, from, to);
-        if (to != from && !walk_pair(schedule, lane, &edge, 1, path, weights)) {
+        if (alike > 0 && !walk_pair(schedule, lane, &edge, alike, path, weights)) {
             return to;
         }
     }
@@ -57,8 +86,7 @@ static bool walk_pairs(const FcSchedule *schedule, const FcLane *lane, bool with
             const int start = comm->island_start[island];
             const int end = comm->island_start[island + 1];
             for (int from = start; from < end && first_cut > (int64_t)from * comm->ranks; from++) {
-                const int cut = walk_from(schedule, lane, from, within_islands ? start : 0,
-                                          within_islands ? end : comm->ranks, &path, own);
+                const int cut = walk_from(schedule, lane, from, island, within_islands, &path, own);
                 first_cut = cut < 0 ? first_cut : (int64_t)from * comm->ranks + cut;
             }
         }
@@ -110,9 +138,6 @@ static void add_up_by_switch(const FcCommunicator *comm, const FcLane *lane, int
         fc_fat_tree_add_all_pairs(comm->platform, nics, count, (int64_t)lane->copies * groups,
                                   weights);
     }
-    if (lane->pair_hop == FC_HOP_RELAYED) {
-        add_relay_hops(comm, lane->copies, weights);
-    }
 }
 
 static void list_ways(const FcSchedule *schedule, const FcLane *lane, GArray *kinds) {
@@ -152,6 +177,9 @@ bool fc_all_pairs_load(FcNetwork *network, const FcSchedule *schedule, const FcL
     }
     if (shortcut && comm->islands > 1) {
         add_up_by_switch(comm, lane, weights);
+    }
+    if (lane->pair_hop == FC_HOP_RELAYED && (shortcut || relays_add_up(comm, lane))) {
+        add_relay_hops(comm, lane->copies * fc_strands(comm), weights);
     }
     for (int link = 0; link < comm->platform->link_count; link++) {
         if (weights[link] > 0) {

@@ -41,10 +41,6 @@ static char *take_cell(Cursor *cursor) {
     const size_t length = strcspn(cursor->at, ends);
     g_string_append_len(cell, cursor->at, (gssize)length);
     cursor->at += length;
-    g_string_replace(cell, "\u00a0", " ", 0);
-    g_string_replace(cell, "\u202f", " ", 0);
-    g_string_replace(cell, "\u200b", "", 0);
-    g_string_replace(cell, "\ufeff", "", 0);
     return g_strstrip(g_string_free(cell, FALSE));
 }
 

@@ -21,7 +21,7 @@ typedef bool (*FcCsvHeadingTest)(const FcCsvRow *row);
 /* Whether, under some separator, one of the first rows passes `is_heading`. */
 bool fc_csv_has_heading(const char *text, FcCsvHeadingTest is_heading);
 
-/* `text` has '\n' line ends. Errors begin "ORIGIN:LINE: ". */
+/* `text` is as fc_file_read_text() gives it. Errors begin "ORIGIN:LINE: ". */
 FcCsv *fc_csv_parse(const char *text, const char *origin, FcCsvHeadingTest is_heading,
                     GError **error);
 void fc_csv_free(FcCsv *csv);

@@ -1,6 +1,8 @@
 #include "base/names.h"
 #include "calibrate/fault_trace_parts.h"
 
+#include "base/text.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -192,7 +194,8 @@ static bool load_events(const char *path, const char *text, json_t *events, GErr
 
 bool fc_trace_read_json(FcTraceDraft *draft, const char *text, GError **error) {
     g_autoptr(json_t) events = json_array();
-    if (!load_events(draft->path, text, events, error)) {
+    if (!fc_check_json_size(text, draft->path, error) ||
+        !load_events(draft->path, text, events, error)) {
         return false;
     }
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(free_history);

@@ -1,23 +1,16 @@
 #include "calibrate/measurements.h"
 
 #include "base/file.h"
+#include "base/folder.h"
 #include "calibrate/readers/readers.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { NAME_BLOCK_BYTES = 4096, MOST_FILES_NAMED = 5 };
+enum { NAME_BLOCK_BYTES = 4096 };
 
 /* The strictest tests come first: any text may hold a line that looks like a log's. */
 static const FcReader *const READERS[] = {&FC_READER_BENCH_LOG, &FC_READER_NCCL_JSON,
                                           &FC_READER_CSV, &FC_READER_HCCL_LOG, &FC_READER_NCCL_LOG};
-
-typedef struct {
-    FcMeasurements *measurements;
-    const FcMeasurementHints *hints;
-    GHashTable *visited; /* real paths of folders, since links can form a loop */
-    GPtrArray *unknown;  /* paths of files of no known kind */
-} Walk;
 
 typedef enum {
     READ_ROWS,
@@ -73,7 +66,8 @@ static const FcReader *reader_of(const char *text) {
 }
 
 /* Sets `error` for every outcome but READ_ROWS. */
-static Outcome read_file(const Walk *walk, const char *path, GError **error) {
+static Outcome read_file(FcMeasurements *measurements, const char *path,
+                         const FcMeasurementHints *hints, GError **error) {
     g_autofree char *text = fc_file_read_text(path, error);
     if (text == NULL) {
         return READ_NOTHING_USABLE;
@@ -86,7 +80,7 @@ static Outcome read_file(const Walk *walk, const char *path, GError **error) {
     }
     const FcReader *reader = reader_of(text);
     if (reader != NULL) {
-        g_autoptr(FcSource) source = fc_source_new(walk->measurements, path, walk->hints);
+        g_autoptr(FcSource) source = fc_source_new(measurements, path, hints);
         if (!reader->read(source, text, error)) {
             return READ_FAILED;
         }
@@ -101,89 +95,32 @@ static Outcome read_file(const Walk *walk, const char *path, GError **error) {
     return READ_UNKNOWN_KIND;
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static GPtrArray *list_folder(const char *path, GError **error) {
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(GDir) folder = g_dir_open(path, 0, &cause);
-    if (folder == NULL) {
-        (void)fc_fail(error, "cannot read %s: %s", path, cause->message);
-        return NULL;
+/* One crashed job should not make a folder of good runs unreadable. */
+static bool read_folder(FcMeasurements *measurements, const char *path,
+                        const FcMeasurementHints *hints, GError **error) {
+    GPtrArray *warnings = measurements->warnings;
+    const guint rows_before = measurements->rows->len;
+    const guint warnings_before = warnings->len;
+    g_autoptr(GPtrArray) files = fc_files_under(path, warnings, error);
+    if (files == NULL) {
+        return false;
     }
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name = g_dir_read_name(folder); name != NULL; name = g_dir_read_name(folder)) {
-        if (name[0] != '.') {
-            g_ptr_array_add(paths, g_build_filename(path, name, NULL));
+    g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+    for (guint i = 0; i < files->len; i++) {
+        g_autoptr(GError) cause = NULL;
+        const Outcome outcome = read_file(measurements, files->pdata[i], hints, &cause);
+        if (outcome == READ_FAILED) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
+        if (outcome == READ_UNKNOWN_KIND) {
+            g_ptr_array_add(unknown, files->pdata[i]);
+        } else if (outcome == READ_NOTHING_USABLE && cause != NULL) {
+            g_ptr_array_add(warnings, g_strdup(cause->message));
         }
     }
-    g_ptr_array_sort(paths, compare_paths);
-    return paths;
-}
-
-/* One crashed job should not make a folder of good runs unreadable. */
-static bool read_member(const Walk *walk, const char *path, GError **error) {
-    g_autoptr(GError) cause = NULL;
-    /* Opening a pipe would wait for ever. */
-    const Outcome outcome = g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                                ? read_file(walk, path, &cause)
-                                : READ_UNKNOWN_KIND;
-    if (outcome == READ_FAILED) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
-    }
-    if (outcome == READ_UNKNOWN_KIND) {
-        g_ptr_array_add(walk->unknown, g_strdup(path));
-    } else if (outcome == READ_NOTHING_USABLE && cause != NULL) {
-        g_ptr_array_add(walk->measurements->warnings, g_strdup(cause->message));
-    }
-    return true;
-}
-
-static bool read_tree(const Walk *walk, const char *path, GError **error) {
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-        return read_member(walk, path, error);
-    }
-    char *real = realpath(path, NULL);
-    if (real != NULL && !g_hash_table_add(walk->visited, real)) {
-        return true;
-    }
-    g_autoptr(GPtrArray) members = list_folder(path, error);
-    bool ok = members != NULL;
-    for (guint i = 0; ok && i < members->len; i++) {
-        ok = read_tree(walk, members->pdata[i], error);
-    }
-    return ok;
-}
-
-static char *describe_unknown(const char *folder, const GPtrArray *unknown) {
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s: skipped %u file%s of no known kind", folder, unknown->len,
-                    unknown->len == 1 ? "" : "s");
-    for (guint i = 0; i < unknown->len && i <= MOST_FILES_NAMED; i++) {
-        const char *name = (const char *)unknown->pdata[i] + strlen(folder);
-        g_string_append_printf(text, "%s %s", i == 0 ? ":" : ",",
-                               i < MOST_FILES_NAMED ? name + strspn(name, "/") : "...");
-    }
-    return g_string_free(text, FALSE);
-}
-
-static bool read_folder(Walk walk, const char *path, GError **error) {
-    g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
-    g_autoptr(GPtrArray) unknown = g_ptr_array_new_with_free_func(g_free);
-    walk.visited = visited;
-    walk.unknown = unknown;
-    GPtrArray *warnings = walk.measurements->warnings;
-    const guint rows_before = walk.measurements->rows->len;
-    const guint warnings_before = warnings->len;
-    if (!read_tree(&walk, path, error)) {
-        return false;
-    }
-    if (unknown->len > 0) {
-        g_ptr_array_add(warnings, describe_unknown(path, unknown));
-    }
-    if (walk.measurements->rows->len == rows_before) {
+    fc_warn_of_unknown_files(path, unknown, warnings);
+    if (measurements->rows->len == rows_before) {
         return fc_fail(error, "the folder %s holds no usable measurement: %s", path,
                        warnings->len > warnings_before ? (char *)warnings->pdata[warnings_before]
                                                        : "it is empty of results");
@@ -194,14 +131,14 @@ static bool read_folder(Walk walk, const char *path, GError **error) {
 bool fc_measurements_read(FcMeasurements *measurements, const char *path,
                           const FcMeasurementHints *hints, GError **error) {
     static const FcMeasurementHints NO_HINTS = {0};
-    const Walk walk = {.measurements = measurements, .hints = hints != NULL ? hints : &NO_HINTS};
+    hints = hints != NULL ? hints : &NO_HINTS;
     const guint rows_before = measurements->rows->len;
     const guint warnings_before = measurements->warnings->len;
     const guint pairs_before = measurements->pairs->len;
     const guint wrong_before = measurements->wrong->len;
     const bool ok = g_file_test(path, G_FILE_TEST_IS_DIR)
-                        ? read_folder(walk, path, error)
-                        : read_file(&walk, path, error) == READ_ROWS;
+                        ? read_folder(measurements, path, hints, error)
+                        : read_file(measurements, path, hints, error) == READ_ROWS;
     if (!ok) {
         g_array_set_size(measurements->rows, rows_before);
         g_array_set_size(measurements->pairs, pairs_before);

@@ -5,7 +5,10 @@
 #include "cli/writers/cells.h"
 #include "cli/writers/writers.h"
 
+#include "base/input.h"
+
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -190,6 +193,9 @@ static bool print(const GString *out, GError **error) {
 }
 
 int main(int count, char **words) {
+    /* A closed pipe ends it quietly, even under a parent that ignores the signal. */
+    (void)signal(SIGPIPE, SIG_DFL);
+    fc_input_keep_pipes();
     g_autoptr(GString) out = g_string_new(NULL);
     if (count < 2) {
         describe_program(out);

@@ -2,11 +2,11 @@
 
 #include "base/file.h"
 
-/* The flag that writes `path`, or NULL. */
 const FcFlag FC_FLAG_FORMAT = {
     "format", 0, "FORMAT", "table, csv, json or html (default: by the ending of -o, else table)",
     FC_ONCE};
 
+/* The flag that writes `path`, or NULL. */
 static const FcFlag *writer_of(const FcArguments *arguments, const char *path) {
     for (const FcFlag *const *flag = fc_known_flags(arguments); *flag != NULL; flag++) {
         const char *output = fc_flag_text(arguments, *flag);
@@ -36,7 +36,7 @@ static bool check_output(const FcArguments *arguments, const FcFlag *flag, const
         return fc_fail(error, "--%s and --%s both name %s; give each a file of its own",
                        writer->name, flag->name, path);
     }
-    return fc_file_check_place(path, error) || fc_flag_blame(flag, error);
+    return fc_file_check_writable(path, error) || fc_flag_blame(flag, error);
 }
 
 bool fc_check_outputs(const FcArguments *arguments, const FcFlag *results, GError **error) {

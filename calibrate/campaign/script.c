@@ -156,10 +156,5 @@ bool fc_campaign_write(const FcCampaignRequest *request, const FcCampaign *campa
                     "cannot make the folder %s: %s", request->folder, g_strerror(cause));
         return false;
     }
-    GStatBuf status;
-    /* Whoever may read it may run it. */
-    return fc_file_write(path, script, error) &&
-           ((g_stat(path, &status) == 0 &&
-             g_chmod(path, (status.st_mode & 0777) | (status.st_mode & 0444) >> 2) == 0) ||
-            fc_fail_system(error, "cannot make %s executable: %s", path, g_strerror(errno)));
+    return fc_file_write_script(path, script, error);
 }

@@ -18,7 +18,8 @@ typedef struct {
  * one, write its file and list it in examine.c. */
 typedef struct {
     const char *name;
-    /* `head` is the file's first bytes, up to 64 KiB, unzipped, and followed by a NUL. */
+    /* `head` is the file's first bytes, up to 64 KiB, as base/input.h gives them, and followed by a
+     * NUL. */
     bool (*recognises)(const char *path, const char *head, size_t length);
     /* All its files at once, in order of name. `paths` ends with NULL. */
     bool (*examine)(const FcExamination *examination, const char *const *paths, GError **error);

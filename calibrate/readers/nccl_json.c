@@ -3,6 +3,8 @@
 #include "calibrate/readers/readers.h"
 #include "calibrate/readers/settings.h"
 
+#include "base/text.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
@@ -137,6 +139,9 @@ static bool read_document(const json_t *document, FcSource *source, const char *
 }
 
 static bool read_json(FcSource *source, const char *text, GError **error) {
+    if (!fc_check_json_size(text, source->path, error)) {
+        return false;
+    }
     json_error_t problem;
     json_t *document = json_loads(text, 0, &problem);
     if (document == NULL) {

@@ -1,3 +1,4 @@
+#include "base/input.h"
 #include "cli/outputs.h"
 #include "cli/setting.h"
 #include "cli/sweep_point.h"
@@ -65,9 +66,7 @@ static bool check_inputs(const FcArguments *arguments, const GArray *flags, GErr
         if (given->flag->use != FC_READ) {
             continue;
         }
-        if (g_file_test(given->value, G_FILE_TEST_EXISTS) &&
-            !g_file_test(given->value, G_FILE_TEST_IS_REGULAR) &&
-            !g_file_test(given->value, G_FILE_TEST_IS_DIR)) {
+        if (fc_is_pipe(given->value)) {
             return fc_fail(error, "%s is read for every point; name a plain file", given->value);
         }
         if (!fc_spare_input(arguments, given->value, error)) {

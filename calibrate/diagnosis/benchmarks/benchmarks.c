@@ -1,5 +1,6 @@
 #include "calibrate/diagnosis/benchmarks/benchmarks.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "calibrate/diagnosis/benchmarks/bandwidths.h"
 #include "calibrate/diagnosis/benchmarks/curves.h"
@@ -19,7 +20,8 @@ typedef struct {
 } Unjudged;
 
 static bool recognises(const char *path, const char *head, size_t length) {
-    return fc_measurements_recognise(head) ||
+    g_autofree char *text = fc_tidy_text(head, length);
+    return fc_measurements_recognise(text) ||
            (length >= WHOLE_HEAD_BYTES && fc_benchmark_starts_soon(path));
 }
 

@@ -1,12 +1,14 @@
 #include "calibrate/diagnosis/benchmarks/excerpt.h"
 
 #include "base/file.h"
+#include "base/input.h"
 #include "base/report.h"
+#include "base/text.h"
+#include "calibrate/diagnosis/logs/splitter.h"
 #include "calibrate/readers/log_text.h"
 #include "calibrate/readers/readers.h"
 
 #include <string.h>
-#include <zlib.h>
 
 enum {
     SHORT_BYTES = 1 << 20,
@@ -16,16 +18,16 @@ enum {
     LINES_OF_CONTEXT = 8, /* enough for the rest of a torn row, or the next run's command */
 };
 
-static char *read_start(const char *path, int bytes, bool *more) {
-    char *text = g_malloc((size_t)bytes + 1);
-    gzFile file = gzopen(path, "rb");
-    const int count = file != NULL ? gzread(file, text, (unsigned)bytes) : 0;
-    if (file != NULL) {
-        gzclose(file);
-    }
-    text[MAX(count, 0)] = '\0';
-    *more = count == bytes;
-    return text;
+typedef struct {
+    GString *kept;
+    GArray *numbers; /* the line in the file of each line kept */
+    int context;
+} Sifting;
+
+static char *read_start(const char *path, size_t bytes, bool *more) {
+    g_autoptr(GString) head = fc_input_head(path, bytes, NULL);
+    *more = head != NULL && head->len == bytes;
+    return head != NULL ? fc_tidy_text(head->str, head->len) : g_strdup("");
 }
 
 static bool has_any(const char *text, const char *const *words) {
@@ -63,33 +65,31 @@ static bool can_matter(const char *line, int *context) {
     return *context > 0 && (*context)-- > 0;
 }
 
-/* `numbers` gets the line in the file of each line kept. */
-static char *sift(const char *path, GArray *numbers, GPtrArray *warnings) {
+static bool is_full(const Sifting *sifting) {
+    return sifting->kept->len > (size_t)MOST_KEPT_MIB << 20;
+}
+
+static bool sift_line(void *data, char *line, int64_t number) {
+    Sifting *sifting = data;
+    line[strnlen(line, LINE_BYTES)] = '\0';
+    if (can_matter(line, &sifting->context)) {
+        g_string_append_c(g_string_append(sifting->kept, line), '\n');
+        g_array_append_vals(sifting->numbers, &(int){(int)number}, 1);
+    }
+    return !is_full(sifting) && number < G_MAXINT;
+}
+
+/* What a damaged file does hold comes with the error. */
+static char *sift(const char *path, GArray *numbers, GError **error) {
     g_autoptr(GString) kept = g_string_new(NULL);
-    gzFile file = gzopen(path, "rb");
-    char line[LINE_BYTES];
-    int context = LINES_OF_CONTEXT;
-    int number = 0;
-    bool at_start = true;
-    while (file != NULL && number < G_MAXINT && gzgets(file, line, sizeof line) != NULL) {
-        number += at_start;
-        if (at_start && can_matter(line, &context)) {
-            g_string_append_len(kept, line, (gssize)strcspn(line, "\r\n"));
-            g_string_append_c(kept, '\n');
-            g_array_append_val(numbers, number);
-        }
-        at_start = strlen(line) < sizeof line - 1 || line[sizeof line - 2] == '\n';
-        if (kept->len > (size_t)MOST_KEPT_MIB << 20) {
-            fc_lines_add(warnings,
-                         "%s: benchmarks after its first %d lines were not read; split it", path,
-                         number);
-            break;
-        }
+    Sifting sifting = {kept, numbers, LINES_OF_CONTEXT};
+    if (fc_splitter_read(&(FcSplitter){.take = sift_line, .data = &sifting}, path, G_MAXINT64,
+                         error) &&
+        is_full(&sifting)) {
+        (void)fc_fail(error, "%s: benchmarks after its first %d lines were not read; split it",
+                      path, g_array_index(numbers, int, numbers->len - 1));
     }
-    if (file != NULL) {
-        gzclose(file);
-    }
-    return g_utf8_make_valid(kept->str, -1);
+    return fc_tidy_text(kept->str, kept->len);
 }
 
 static int line_in_file(const GArray *numbers, int line) {
@@ -134,8 +134,12 @@ void fc_inspect_file(FcMeasurements *measurements, const char *path,
                      const FcMeasurementHints *hints) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autofree char *text = is_long_log(path) ? sift(path, numbers, measurements->warnings)
-                                              : fc_file_read_text(path, &error);
+    g_autofree char *text =
+        is_long_log(path) ? sift(path, numbers, &error) : fc_file_read_text(path, &error);
+    if (error != NULL) {
+        g_ptr_array_add(measurements->warnings, g_strdup(error->message));
+        g_clear_error(&error);
+    }
     const guint first_warning = measurements->warnings->len;
     if (text != NULL) {
         (void)fc_measurements_inspect(measurements, path, text, hints, &error);

@@ -1,5 +1,6 @@
 #include "calibrate/diagnosis/logs/logs.h"
 
+#include "base/input.h"
 #include "calibrate/diagnosis/logs/log.h"
 #include "calibrate/diagnosis/logs/splitter.h"
 
@@ -36,12 +37,16 @@ static bool recognises(const char *path, const char *head, size_t length) {
     g_autoptr(FcFindings) unheard = fc_findings_new();
     g_autoptr(FcLogs) logs = fc_logs_new(unheard);
     g_autoptr(FcLog) log = fc_log_new(logs, path);
-    (void)fc_splitter_read(&(FcSplitter){.take = take_until_known, .data = log}, path,
-                           strlen(head) < length ? BINARY_BYTES_SEARCHED : G_MAXINT64, NULL);
+    const int64_t searched = fc_is_pipe(path)        ? FC_KEPT_PIPE_BYTES
+                             : strlen(head) < length ? BINARY_BYTES_SEARCHED
+                                                     : G_MAXINT64;
+    (void)fc_splitter_read(&(FcSplitter){.take = take_until_known, .data = log}, path, searched,
+                           NULL);
     return fc_log_is_known(log);
 }
 
-static bool examine(const FcExamination *examination, const char *const *paths, GError **error) {
+static bool examine(const FcExamination *examination, const char *const *paths,
+                    GError **error G_GNUC_UNUSED) {
     g_autoptr(FcLogs) logs = fc_logs_new(examination->findings);
     for (; *paths != NULL; paths++) {
         g_autoptr(FcLog) log = fc_log_new(logs, *paths);
@@ -50,12 +55,6 @@ static bool examine(const FcExamination *examination, const char *const *paths, 
         if (!fc_splitter_read(&(FcSplitter){.take = fc_log_take_line, .data = log}, *paths,
                               G_MAXINT64, &cause)) {
             fc_lines_add(examination->report->warnings, "%s", cause->message);
-        }
-        if (!fc_log_is_known(log)) {
-            return fc_fail(error,
-                           "%s has no line from NCCL, PyTorch or HCCL; run the job with "
-                           "NCCL_DEBUG=INFO, and give a benchmark or a trace as a file, not a pipe",
-                           *paths);
         }
         fc_log_review(log, FC_LOG_ENDED);
     }

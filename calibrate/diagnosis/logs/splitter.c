@@ -1,8 +1,8 @@
 #include "calibrate/diagnosis/logs/splitter.h"
 
-#include <errno.h>
+#include "base/input.h"
+
 #include <string.h>
-#include <zlib.h>
 
 enum { BLOCK_BYTES = 1 << 18, LONGEST_LINE = 1 << 16, OVERLAP_BYTES = 1 << 10 };
 
@@ -84,22 +84,20 @@ void fc_splitter_finish(FcSplitter *splitter) {
 }
 
 bool fc_splitter_read(FcSplitter *splitter, const char *path, int64_t most, GError **error) {
-    gzFile file = gzopen(path, "rb");
-    if (file == NULL) {
-        return fc_fail(error, "cannot read %s: %s; check the path", path, g_strerror(errno));
+    g_autoptr(FcInput) input = fc_input_open(path, error);
+    if (input == NULL) {
+        return false;
     }
     g_autofree char *block = g_malloc(BLOCK_BYTES);
-    int count = 0;
-    while (most > 0 && (count = gzread(file, block, BLOCK_BYTES)) > 0 &&
-           fc_splitter_feed(splitter, block, (size_t)count)) {
-        most -= count;
+    size_t count = 0;
+    while (most > 0 && (count = fc_input_read(input, block, (size_t)MIN(most, BLOCK_BYTES))) > 0 &&
+           fc_splitter_feed(splitter, block, count)) {
+        most -= (int64_t)count;
     }
-    int status = Z_OK;
-    (void)gzerror(file, &status);
-    gzclose(file);
     fc_splitter_finish(splitter);
-    return status == Z_OK || fc_fail(error,
-                                     "cannot read %s past line %" G_GINT64_FORMAT
-                                     ": the file is damaged or cut short; copy it again",
-                                     path, splitter->lines);
+    if (!fc_input_check(input, error)) {
+        g_prefix_error(error, "past line %" G_GINT64_FORMAT ": ", splitter->lines);
+        return false;
+    }
+    return true;
 }

@@ -3,7 +3,8 @@
 #include "base/error.h"
 
 /* Cuts a stream of any bytes into lines, in bounded memory. NULs are dropped, which also makes the
- * ASCII in UTF-16 readable. A very long line comes in overlapping pieces with one number. */
+ * ASCII in a followed UTF-16 file readable. A very long line comes in overlapping pieces with one
+ * number. */
 
 /* It may change `line`. False stops the reading. */
 typedef bool (*FcLineTaker)(void *data, char *line, int64_t number);

@@ -1,7 +1,7 @@
 #include "calibrate/diagnosis/logs/watch.h"
 
+#include "base/folder.h"
 #include "base/report.h"
-#include "calibrate/diagnosis/examine.h"
 #include "calibrate/diagnosis/logs/log.h"
 #include "calibrate/diagnosis/logs/logs.h"
 #include "calibrate/diagnosis/logs/splitter.h"
@@ -216,8 +216,12 @@ static void visit(FcWatch *watch, const char *path, double now) {
 void fc_watch_poll(FcWatch *watch, double now) {
     watch->polls++;
     for (const char *const *path = watch->paths; *path != NULL; path++) {
-        g_autoptr(GPtrArray) members = fc_files_under(*path);
-        for (guint i = 0; i < members->len; i++) {
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(GPtrArray) members = fc_files_under(*path, watch->warnings, &cause);
+        if (members == NULL) {
+            fc_lines_add(watch->warnings, "%s", cause->message);
+        }
+        for (guint i = 0; members != NULL && i < members->len; i++) {
             visit(watch, members->pdata[i], now);
         }
     }

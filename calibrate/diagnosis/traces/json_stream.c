@@ -1,13 +1,13 @@
 #include "calibrate/diagnosis/traces/json_stream.h"
 
-#include <errno.h>
+#include "base/input.h"
+
 #include <math.h>
-#include <zlib.h>
 
 enum { CHUNK_BYTES = 1 << 18, MOST_VALUE_BYTES = 1 << 24, MOST_NUMBER_BYTES = 48 };
 
 struct FcJsonStream {
-    gzFile file;
+    FcInput *input;
     GByteArray *buffer;
     size_t at;
 };
@@ -142,29 +142,24 @@ static bool refill(FcJsonStream *stream) {
     stream->at = 0;
     const guint kept = stream->buffer->len;
     g_byte_array_set_size(stream->buffer, kept + CHUNK_BYTES);
-    const int count = gzread(stream->file, stream->buffer->data + kept, CHUNK_BYTES);
-    g_byte_array_set_size(stream->buffer, kept + (guint)MAX(count, 0));
+    const size_t count =
+        fc_input_read(stream->input, (char *)stream->buffer->data + kept, CHUNK_BYTES);
+    g_byte_array_set_size(stream->buffer, kept + (guint)count);
     return count > 0;
 }
 
 FcJsonStream *fc_json_stream_open(const char *path, GError **error) {
-    gzFile file = gzopen(path, "rb");
-    if (file == NULL) {
-        (void)fc_fail(error, "cannot read %s: %s", path, g_strerror(errno));
+    FcInput *input = fc_input_open(path, error);
+    if (input == NULL) {
         return NULL;
     }
     FcJsonStream *stream = g_new(FcJsonStream, 1);
-    *stream = (FcJsonStream){file, g_byte_array_sized_new(CHUNK_BYTES), 0};
-    static const char BOM[] = "\xEF\xBB\xBF";
-    if (refill(stream) && stream->buffer->len >= strlen(BOM) &&
-        memcmp(stream->buffer->data, BOM, strlen(BOM)) == 0) {
-        stream->at = strlen(BOM);
-    }
+    *stream = (FcJsonStream){input, g_byte_array_sized_new(CHUNK_BYTES), 0};
     return stream;
 }
 
 void fc_json_stream_close(FcJsonStream *stream) {
-    (void)gzclose(stream->file);
+    fc_input_close(stream->input);
     g_byte_array_unref(stream->buffer);
     g_free(stream);
 }

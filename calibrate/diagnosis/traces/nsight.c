@@ -2,6 +2,8 @@
 #include "base/report.h"
 #include "calibrate/diagnosis/traces/launches.h"
 
+#include "base/input.h"
+
 #include <sqlite3.h>
 #include <string.h>
 
@@ -209,6 +211,10 @@ static bool has_table(sqlite3 *db, const char *table) {
 }
 
 bool fc_read_nsight(FcTraces *traces, const char *path, GError **error) {
+    if (fc_is_pipe(path)) {
+        return fc_fail(error, "%s is a database, which cannot be read from a pipe; name its file",
+                       path);
+    }
     g_autoptr(sqlite3) db = NULL;
     const int status = open_untrusted(path, &db);
     if (status != SQLITE_OK) {

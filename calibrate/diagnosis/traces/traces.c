@@ -1,10 +1,10 @@
 #include "calibrate/diagnosis/traces/traces.h"
 
+#include "base/input.h"
 #include "calibrate/diagnosis/traces/analyses.h"
 #include "calibrate/diagnosis/traces/matching.h"
 
 #include <string.h>
-#include <zlib.h>
 
 static const char SQLITE_MAGIC[] = "SQLite format 3";
 
@@ -13,7 +13,7 @@ static bool recognises(const char *path G_GNUC_UNUSED, const char *head,
     if (g_str_equal(head, SQLITE_MAGIC)) {
         return true;
     }
-    const char *start = head + strspn(head, "\xEF\xBB\xBF \t\r\n");
+    const char *start = head + strspn(head, " \t\r\n");
     if (*start == '[') {
         return start[1 + strspn(start + 1, " \t\r\n")] == '{' && strstr(start, "\"ph\"") != NULL;
     }
@@ -24,13 +24,8 @@ static bool recognises(const char *path G_GNUC_UNUSED, const char *head,
 }
 
 static bool is_database(const char *path) {
-    char head[sizeof SQLITE_MAGIC] = {0};
-    gzFile file = gzopen(path, "rb");
-    if (file != NULL) {
-        (void)gzread(file, head, sizeof head - 1);
-        (void)gzclose(file);
-    }
-    return g_str_equal(head, SQLITE_MAGIC);
+    g_autoptr(GString) head = fc_input_head(path, sizeof SQLITE_MAGIC, NULL);
+    return head != NULL && g_str_equal(head->str, SQLITE_MAGIC);
 }
 
 /* Names would put rank 10 before rank 2. */

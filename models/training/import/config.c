@@ -3,6 +3,8 @@
 #include "base/units.h"
 #include "models/training/import/readers.h"
 
+#include "base/text.h"
+
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
@@ -256,6 +258,9 @@ static void read_model(Config *config) {
 }
 
 bool fc_draft_add_config(FcDraft *draft, const char *text, const char *path, GError **error) {
+    if (!fc_check_json_size(text, path, error)) {
+        return false;
+    }
     /* Python writes these and JSON lacks them. A key that matters refuses the -1. */
     g_autoptr(GRegex) special = g_regex_new("-?\\b(NaN|Infinity)(?=\\s*[,\\]}])", 0, 0, NULL);
     g_autofree char *strict = g_regex_replace_literal(special, text, -1, 0, "-1", 0, NULL);

@@ -33,17 +33,15 @@ static bool read_file(const char *path, const char *const *variables, FcDraft *d
     if (raw == NULL) {
         return false;
     }
-    /* Text copied from a web page has no-break spaces, and may have Markdown's fences. */
+    /* Text copied from a web page may have Markdown's fences. */
     g_autoptr(GRegex) fence = g_regex_new("^ *```\\w* *$", G_REGEX_MULTILINE, 0, NULL);
-    g_autofree char *unfenced = g_regex_replace_literal(fence, raw, -1, 0, "", 0, NULL);
-    g_autoptr(GString) text = g_string_new(unfenced);
-    g_string_replace(text, "\u00a0", " ", 0);
+    g_autofree char *text = g_regex_replace_literal(fence, raw, -1, 0, "", 0, NULL);
     g_autoptr(GHashTable) options = fc_options_new();
-    if (fc_is_megatron_log(text->str)) {
-        fc_options_read_log(text->str, path, options);
-    } else if (g_regex_match_simple("^\\s*((//|#).*\\s*)?\\{\\s*([\"'}/]|$)", text->str, 0, 0)) {
-        return fc_draft_add_config(draft, text->str, path, error);
-    } else if (!fc_options_read_script(text->str, path, variables, options, warnings, error)) {
+    if (fc_is_megatron_log(text)) {
+        fc_options_read_log(text, path, options);
+    } else if (g_regex_match_simple("^\\s*((//|#).*\\s*)?\\{\\s*([\"'}/]|$)", text, 0, 0)) {
+        return fc_draft_add_config(draft, text, path, error);
+    } else if (!fc_options_read_script(text, path, variables, options, warnings, error)) {
         return false;
     }
     merge(options, all, warnings);

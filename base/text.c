@@ -1,0 +1,108 @@
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    MOST_LINES = 10000000,
+    LONGEST_LINE_MIB = 16,
+    MOST_JSON_VALUES = 5000000,
+    DEEPEST_JSON = 64,
+    FIRST_HIGH_BYTE = 0x80,
+};
+
+/* Latin-1 has control codes where Windows has these. */
+static gunichar from_windows_1252(unsigned char byte) {
+    static const gunichar LETTERS[] = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+    const size_t index = byte - FIRST_HIGH_BYTE;
+    return index + 1 < G_N_ELEMENTS(LETTERS) ? LETTERS[index] : byte;
+}
+
+/* Each byte is judged alone, since a log mixes the output of many programs. */
+static const char *take_letter(const char *at, const char *end, GString *text) {
+    gunichar letter = g_utf8_get_char_validated(at, end - at);
+    const bool valid = g_unichar_validate(letter);
+    letter = valid ? letter : from_windows_1252((unsigned char)*at);
+    if (letter == U'\u00a0' || letter == U'\u202f') {
+        g_string_append_c(text, ' ');
+    } else if (letter != U'\u200b' && letter != U'\ufeff') {
+        g_string_append_unichar(text, letter);
+    }
+    return valid ? g_utf8_next_char(at) : at + 1;
+}
+
+static const char *past(const char *at, const char *end, char repeated) {
+    while (at < end && *at == repeated) {
+        at++;
+    }
+    return at;
+}
+
+char *fc_tidy_text(const char *bytes, size_t length) {
+    GString *text = g_string_sized_new(length);
+    const char *end = bytes + length;
+    for (const char *at = bytes; at < end;) {
+        const char *plain = at;
+        while (at < end && (signed char)*at > 0 && *at != '\r') {
+            at++;
+        }
+        g_string_append_len(text, plain, at - plain);
+        if (at < end && *at == '\r') {
+            /* Python on Windows ends the rows of a CSV file with CR CR LF. */
+            const char *next = past(at, end, '\r');
+            const bool before_newline = next < end && *next == '\n';
+            for (; at < next && !before_newline; at++) {
+                g_string_append_c(text, '\n');
+            }
+            at = next;
+        } else if (at < end && *at == '\0') {
+            /* A log that a crash cut short can hold runs of NULs. */
+            at = past(at, end, '\0');
+            g_string_append_c(text, ' ');
+        } else if (at < end) {
+            at = take_letter(at, end, text);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+bool fc_check_lines(const char *text, const char *origin, GError **error) {
+    /* Programs write JSON and XML on one line. */
+    const bool structured = strspn(text + strspn(text, " \t\n"), "{[<") > 0;
+    for (int line = 1; *text != '\0'; line++) {
+        const size_t length = strcspn(text, "\n");
+        if (line > MOST_LINES) {
+            return fc_fail(error, "%s has more than %d lines; split it", origin, MOST_LINES);
+        }
+        if (length > (size_t)LONGEST_LINE_MIB << 20 && !structured) {
+            return fc_fail(error, "%s:%d: the line is over %d MiB long; break it, or remove it",
+                           origin, line, LONGEST_LINE_MIB);
+        }
+        text += length + (text[length] == '\n');
+    }
+    return true;
+}
+
+bool fc_check_json_size(const char *text, const char *origin, GError **error) {
+    int values = 0;
+    int depth = 0;
+    bool in_string = false;
+    for (const char *c = text; *c != '\0'; c++) {
+        if (in_string && *c == '\\' && c[1] != '\0') {
+            c++;
+        } else if (in_string || *c == '"') {
+            in_string = in_string != (*c == '"');
+        } else {
+            const bool opens = *c == '{' || *c == '[';
+            depth += opens - (depth > 0 && (*c == '}' || *c == ']'));
+            values += opens || *c == ',' || (depth == 0 && g_ascii_isspace(*c));
+        }
+        if (depth > DEEPEST_JSON) {
+            return fc_fail(error, "%s nests more than %d deep; check its brackets", origin,
+                           DEEPEST_JSON);
+        }
+        if (values > MOST_JSON_VALUES) {
+            return fc_fail(error, "%s has more than %d values; split it", origin, MOST_JSON_VALUES);
+        }
+    }
+    return true;
+}

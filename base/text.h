@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/error.h"
+
+/* Any bytes as valid UTF-8 with '\n' line ends. A byte that is not UTF-8 is read as Windows-1252.
+ * No-break spaces and NULs become spaces, and marks without width are dropped. The caller frees
+ * it. */
+char *fc_tidy_text(const char *bytes, size_t length);
+
+/* Fails where there are more lines, or longer ones, than a reader could hold. */
+bool fc_check_lines(const char *text, const char *origin, GError **error);
+
+/* Likewise for the values of JSON that is to be loaded whole, and for their depth. */
+bool fc_check_json_size(const char *text, const char *origin, GError **error);

@@ -2,16 +2,10 @@
 
 #include "base/names.h"
 #include "base/xml_schema.h"
+#include "base/xml_syntax.h"
 
-#include <libxml/parser.h>
 #include <libxml/xmlschemas.h>
 #include <string.h>
-
-#if LIBXML_VERSION >= 21200
-typedef const xmlError *LibxmlError;
-#else
-typedef xmlError *LibxmlError;
-#endif
 
 struct FcXml {
     char *origin;
@@ -22,9 +16,7 @@ struct FcXml {
 
 typedef struct {
     char *message;
-    int line;
     const xmlNode *node;
-    bool lost_entity;
 } Complaint;
 
 static const char *name_of(const xmlNode *node) {
@@ -36,44 +28,12 @@ static const char *const *as_names(const GPtrArray *names) {
 }
 
 /* Later complaints are echoes of the first. */
-static void keep_first_complaint(void *data, LibxmlError report) {
+static void keep_first_complaint(void *data, FcLibxmlError report) {
     Complaint *complaint = data;
-    /* Where a DTD is named, libxml2 drops an unknown entity from the text and goes on. */
-    const bool lost_entity = report->code == XML_WAR_UNDECLARED_ENTITY;
-    if (complaint->message == NULL && (report->level >= XML_ERR_ERROR || lost_entity)) {
+    if (complaint->message == NULL && report->level >= XML_ERR_ERROR) {
         char *message = g_strdelimit(g_strchomp(g_strdup(report->message)), "\n", ' ');
-        *complaint = (Complaint){message, report->line, report->node, lost_entity};
+        *complaint = (Complaint){message, report->node};
     }
-}
-
-static xmlDoc *parse(const char *text, const char *origin, bool may_name_dtd, GError **error) {
-    /* Pasted files often have blank lines before the declaration, which XML forbids. The text is
-     * UTF-8 by now, so the declaration is blanked, keeping the line numbers. */
-    g_autofree char *copy = g_strdup(text);
-    char *start = copy + strspn(copy, " \t\r\n");
-    const bool declared = g_str_has_prefix(start, "<?xml") && g_ascii_isspace(start[5]);
-    const char *end = declared ? strstr(start, "?>") : NULL;
-    for (char *c = start; end != NULL && c < end + 2; c++) {
-        *c = *c == '\n' ? '\n' : ' ';
-    }
-    if (*start == '\0') {
-        (void)fc_fail(error, "%s:1: the file is empty; see docs/ for its format", origin);
-        return NULL;
-    }
-    Complaint complaint = {0};
-    xmlSetStructuredErrorFunc(&complaint, keep_first_complaint);
-    xmlDoc *document = xmlReadMemory(copy, (int)strlen(copy), NULL, "UTF-8",
-                                     XML_PARSE_NONET | XML_PARSE_BIG_LINES);
-    xmlSetStructuredErrorFunc(NULL, NULL);
-    g_autofree char *message = complaint.message;
-    if (may_name_dtd && complaint.lost_entity) {
-        g_clear_pointer(&document, xmlFreeDoc);
-    }
-    if (document == NULL) {
-        (void)fc_fail(error, "%s:%d: malformed XML (%s); check the tags and quotes up to this line",
-                      origin, complaint.line, message != NULL ? message : "no document");
-    }
-    return document;
 }
 
 /* Names are read as loosely as values are, and go back in the schema's spelling. */
@@ -148,12 +108,6 @@ static bool check_root(const FcXml *xml, int newest_format, GError **error) {
                            "this is not a %s file, which starts with <%s format=\"%d\">", expected,
                            expected, newest_format);
     }
-    const xmlDtd *doctype = xml->document->intSubset;
-    if (doctype != NULL && (doctype->children != NULL || doctype->SystemID != NULL)) {
-        return fc_xml_fail(xml, root, NULL, error,
-                           "entities and other DOCTYPE declarations are not read; remove the "
-                           "DOCTYPE and write the values in place");
-    }
     int format = 0;
     if (!fc_xml_require(xml, root, "format", "1", error) ||
         !fc_xml_int(xml, root, "format", 1, G_MAXINT, &format, error)) {
@@ -172,8 +126,8 @@ FcXml *fc_xml_open(const char *text, const char *origin, const char *schema, int
     g_autoptr(FcXml) xml = g_new0(FcXml, 1);
     xml->origin = g_strdup(origin);
     xml->overrides = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    xml->schema = parse(schema, "schema", false, NULL);
-    xml->document = parse(text, origin, false, error);
+    xml->schema = fc_xml_parse_tree(schema, "schema", false, NULL);
+    xml->document = fc_xml_parse_tree(text, origin, false, error);
     if (xml->document == NULL || !check_root(xml, newest_format, error) ||
         !check_names(xml, fc_xml_root(xml), error)) {
         return NULL;
@@ -185,17 +139,8 @@ FcXml *fc_xml_open_foreign(const char *text, const char *origin, GError **error)
     g_autoptr(FcXml) xml = g_new0(FcXml, 1);
     xml->origin = g_strdup(origin);
     xml->overrides = g_hash_table_new(NULL, NULL);
-    xml->document = parse(text, origin, true, error);
-    if (xml->document == NULL) {
-        return NULL;
-    }
-    if (xml->document->intSubset != NULL && xml->document->intSubset->children != NULL) {
-        (void)fc_xml_fail(xml, fc_xml_root(xml), NULL, error,
-                          "entities and other DOCTYPE declarations are not read; remove them and "
-                          "write the values in place");
-        return NULL;
-    }
-    return g_steal_pointer(&xml);
+    xml->document = fc_xml_parse_tree(text, origin, true, error);
+    return xml->document != NULL ? g_steal_pointer(&xml) : NULL;
 }
 
 void fc_xml_free(FcXml *xml) {

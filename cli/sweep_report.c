@@ -33,9 +33,10 @@ typedef struct {
     FcReport *report;
     FcGoal goal;
     FcColumn figure;
-    json_t *warnings; /* how many points gave each */
-    GArray *points;   /* int, by row */
-    GArray *bills;    /* FcBill, by row */
+    json_t *warnings;        /* how many points gave each */
+    GArray *points;          /* int, by row */
+    GArray *bills;           /* FcBill, by row */
+    GPtrArray *accelerators; /* the names of those priced */
 } Reporter;
 
 static int whole_in(const json_t *object, const char *key) {
@@ -59,6 +60,7 @@ static FcBill put_bill(const Reporter *reporter, const json_t *shown, json_t *fi
                                  whole_in(shown, "nics") / nodes,
                                  whole_in(shown, "switches"),
                                  whole_in(shown, "cables")};
+        fc_lines_add(reporter->accelerators, "%s", design.accelerator);
         bill = fc_price_design(reporter->prices, &design, reporter->report->warnings);
         for (FcItem item = 0; item < FC_ITEM_COUNT; item++) {
             fc_put_whole(figures, ITEM_KEYS[item], (int64_t)bill.count[item]);
@@ -400,9 +402,15 @@ bool fc_report_sweep(const FcStudy *study, const FcPrices *prices, const json_t 
                      FcReport *report, GError **error) {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) bills = g_array_new(FALSE, FALSE, sizeof(FcBill));
-    Reporter reporter = {
-        study,         prices, report, study->goal, .warnings = json_object(), .points = points,
-        .bills = bills};
+    g_autoptr(GPtrArray) accelerators = g_ptr_array_new_with_free_func(g_free);
+    Reporter reporter = {study,
+                         prices,
+                         report,
+                         study->goal,
+                         .warnings = json_object(),
+                         .points = points,
+                         .bills = bills,
+                         .accelerators = accelerators};
     for (int point = 0; point < study->points; point++) {
         if (!json_is_null(json_array_get(results, point))) {
             add_point(&reporter, point, json_array_get(results, point));
@@ -417,6 +425,7 @@ bool fc_report_sweep(const FcStudy *study, const FcPrices *prices, const json_t 
     pass_on_warnings(&reporter);
     note_interval(&reporter);
     if (whole && has_figure) {
+        fc_prices_check_names(prices, accelerators, report->warnings);
         warn_of_unfair_terms(&reporter);
         judge(&reporter);
     } else if (!whole) {

@@ -4,7 +4,7 @@
 pick() {
     local -r label=$1
     shift
-    awk -F, -v label="$label" -v keys="$*" '
+    LC_ALL=C awk -F, -v label="$label" -v keys="$*" '
         { sub(/\r$/, "") }
         NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
         NR == 2 {

@@ -6,14 +6,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 enum { LINE_ROOM = 1024, MOST_LINES = 100000, MOST_CHANNELS = 64 };
 enum { COLLECTIVE, RANKS, NODES, LEAST, MOST, ALGORITHM, PROTOCOL, CHANNELS, FIELD_COUNT };
 
-#define SEPARATORS " \t\r\n"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define SEPARATORS " \t" NO_BREAK_SPACE BYTE_ORDER_MARK
 
 static const char *const COLLECTIVES[] = {"broadcast",      "reduce",     "all_gather",
                                           "reduce_scatter", "all_reduce", NULL};
@@ -21,8 +21,19 @@ static const char *const ALGORITHMS[] = {"Tree", "Ring",     "CollNetDirect", "C
                                          "NVLS", "NVLSTree", "PAT",           NULL};
 static const char *const PROTOCOLS[] = {"LL", "LL128", "Simple", NULL};
 
+static int lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+/* strcasecmp() follows the job's locale, and in Turkish "RING" is not "ring". */
+static bool same_word(const char *a, const char *b) {
+    for (; *a != '\0' && lower(*a) == lower(*b); a++, b++) {
+    }
+    return *a == *b;
+}
+
 static bool read_name(const char *word, const char *const *names, int *index) {
-    for (*index = 0; names[*index] != NULL && strcasecmp(word, names[*index]) != 0; (*index)++) {
+    for (*index = 0; names[*index] != NULL && !same_word(word, names[*index]); (*index)++) {
     }
     return names[*index] != NULL;
 }
@@ -79,21 +90,37 @@ static const char *take_row(char *const words[FIELD_COUNT], size_t ranks, size_t
     return NULL;
 }
 
+/* Up to an LF, a CRLF or a CR. False at the end of the file. */
+static bool read_line(FILE *file, char line[LINE_ROOM], const char **fault) {
+    size_t length = 0;
+    int letter = getc(file);
+    const bool any = letter != EOF;
+    for (; letter != EOF && letter != '\n' && letter != '\r'; letter = getc(file)) {
+        if (letter == '\0' || length + 1 == LINE_ROOM) {
+            *fault = letter == '\0' ? "UTF-16 or binary data; save it as UTF-8"
+                                    : "a line that is too long";
+            break;
+        }
+        line[length++] = (char)letter;
+    }
+    line[length] = '\0';
+    if (letter == '\r' && (letter = getc(file)) != '\n' && letter != EOF) {
+        (void)ungetc(letter, file);
+    }
+    return any;
+}
+
 static void read_lines(FILE *file, size_t ranks, size_t nodes, FcTunerTable *table) {
     char line[LINE_ROOM];
     bool titled = false;
-    while (table->fault == NULL && fgets(line, sizeof line, file) != NULL) {
-        const bool cut = strchr(line, '\n') == NULL && !feof(file);
-        const size_t mark = strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0
-                                ? strlen(BYTE_ORDER_MARK)
-                                : 0;
+    while (table->fault == NULL && read_line(file, line, &table->fault)) {
         char *words[FIELD_COUNT] = {NULL};
-        const int count = split(line + mark, words);
+        const int count = split(line, words);
         size_t format = 0;
-        if (++table->fault_line > MOST_LINES || cut) {
-            table->fault = "too many lines, or one that is too long or not plain text";
+        if (++table->fault_line > MOST_LINES || table->fault != NULL) {
+            table->fault = table->fault != NULL ? table->fault : "too many lines";
         } else if (count > 0 && !titled) {
-            titled = count == 2 && strcasecmp(words[0], FC_TUNER_TITLE) == 0 &&
+            titled = count == 2 && same_word(words[0], FC_TUNER_TITLE) &&
                      read_number(words[1], FC_TUNER_FORMAT, &format) && format > 0;
             table->fault = titled ? NULL : "no title of a format that this plugin reads";
         } else if (count > 0) {

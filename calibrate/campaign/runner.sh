@@ -46,9 +46,9 @@ find_hosts() {
     fi
     ((${#hosts[@]} == nodes)) || refuse "the plan is for $nodes hosts, and ${#hosts[@]} are given"
     for host in "${hosts[@]}"; do
-        [[ $host =~ ^[A-Za-z0-9][A-Za-z0-9._-]*$ ]] || refuse "'$host' is not the name of a host"
+        [[ $host =~ ^[[:alnum:]][[:alnum:]._-]*$ ]] || refuse "'$host' is not the name of a host"
     done
-    host=$(printf '%s\n' "${hosts[@]}" | sort | uniq -d | head -n 1)
+    host=$(printf '%s\n' "${hosts[@]}" | LC_ALL=C sort | LC_ALL=C uniq -d | head -n 1)
     [[ -z $host ]] || refuse "$host is given twice"
 }
 
@@ -161,7 +161,7 @@ start() {
 
 # Prints the microseconds of each row of a log.
 times_in() {
-    awk -v tool="$tool" '
+    LC_ALL=C awk -v tool="$tool" '
         tool == "fabricast-bench" && /,ok$/ { split($0, cell, ","); print cell[6] }
         tool == "hccl_test" && /\| *(success|NULL) *$/ { split($0, cell, "|"); print cell[2] + 0 }
         tool == "nccl-tests" && /^#.* time .*algbw/ {

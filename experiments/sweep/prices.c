@@ -5,13 +5,14 @@
 #include "base/names.h"
 #include "base/report.h"
 #include "base/xml.h"
+#include "platforms/catalogue.h"
 
 #include <math.h>
 
 extern const FcEmbeddedFile FC_PRICES_SCHEMA[];
 extern const FcEmbeddedFile FC_PLACEHOLDER_PRICES[];
 
-enum { PRICES_FORMAT = 1, MOST_PORTS = 65536 };
+enum { PRICES_FORMAT = 1, MOST_PORTS = 65536, MOST_PRICES = 10000 };
 #define MOST_COST 1e15
 
 const char *const FC_ITEM_NAMES[] = {"node",  "accelerator", "nic", "switch",
@@ -28,6 +29,7 @@ typedef struct {
     int ports;
     double cost;
     double watts;
+    long line;
 } Price;
 
 struct FcPrices {
@@ -74,8 +76,16 @@ static bool read_amount(const FcXml *xml, const xmlNode *element, const char *at
 }
 
 static bool read_price(const FcXml *xml, xmlNode *element, GArray *rows, GError **error) {
-    g_array_append_vals(
-        rows, &(Price){.accelerator = fc_xml_text(element, "accelerator"), .watts = NAN}, 1);
+    if (rows->len == MOST_PRICES) {
+        return fc_xml_fail(xml, element, NULL, error,
+                           "a list holds at most %d prices; keep those that the study needs",
+                           MOST_PRICES);
+    }
+    g_array_append_vals(rows,
+                        &(Price){.accelerator = fc_xml_text(element, "accelerator"),
+                                 .watts = NAN,
+                                 .line = xmlGetLineNo(element)},
+                        1);
     Price *price = &g_array_index(rows, Price, rows->len - 1);
     int item = 0;
     if (!fc_xml_require(xml, element, "part", "nic", error) ||
@@ -135,6 +145,28 @@ const char *fc_prices_currency(const FcPrices *prices) {
 
 bool fc_prices_are_placeholders(const FcPrices *prices) {
     return prices->placeholders;
+}
+
+void fc_prices_check_names(const FcPrices *prices, GPtrArray *in_use, GPtrArray *warnings) {
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    g_ptr_array_extend(known, in_use, NULL, NULL);
+    for (const char *const *name = FC_CATALOGUE_NAMES; *name != NULL; name++) {
+        if (!g_ptr_array_find_with_equal_func(known, *name, g_str_equal, NULL)) {
+            g_ptr_array_add(known, (gpointer)*name);
+        }
+    }
+    g_ptr_array_add(known, NULL);
+    const char *const *names = (const char *const *)known->pdata;
+    for (guint i = 0; i < prices->rows->len; i++) {
+        const Price *price = &g_array_index(prices->rows, Price, i);
+        if (price->accelerator != NULL && fc_name_find(price->accelerator, names) < 0) {
+            g_autofree char *advice = fc_name_advice(price->accelerator, names);
+            fc_lines_add(warnings,
+                         "line %ld of the price list is not used, since no design or catalogue "
+                         "entry has the accelerator '%s'; %s",
+                         price->line, price->accelerator, advice);
+        }
+    }
 }
 
 /* The number of its conditions, or -1 if one fails. */

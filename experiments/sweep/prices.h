@@ -45,5 +45,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcPrices, fc_prices_free)
 const char *fc_prices_currency(const FcPrices *prices);
 bool fc_prices_are_placeholders(const FcPrices *prices);
 
+/* Warns of each row whose accelerator is neither in the catalogue nor among the names `in_use`. */
+void fc_prices_check_names(const FcPrices *prices, GPtrArray *in_use, GPtrArray *warnings);
+
 /* Adds a line to `warnings` for each part without a price. */
 FcBill fc_price_design(const FcPrices *prices, const FcDesign *design, GPtrArray *warnings);

@@ -8,10 +8,10 @@
 
 typedef struct FcSweep FcSweep;
 
-/* Called in the new process. A message that it sets is printed, and the process fails. */
+/* Called in the new process. It fails only if the system does, as when the disk is full. */
 typedef bool (*FcPointWork)(const FcSweep *sweep, int point, GError **error);
 
-/* `points` holds ints. Shows a progress bar on a terminal. Fails only where no process can start.
- */
+/* `points` holds ints. Shows a progress bar on a terminal. Where `work` fails, its message is
+ * printed and no further point is begun. */
 bool fc_run_workers(const FcSweep *sweep, FcPointWork work, const GArray *points, int workers,
                     GError **error);

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
-# From here on the script is the same for every tuning.
+# From here on the script is the same for every tuning. The job keeps the user's locale; awk and sort
+# do not, since they would take a comma for the decimal mark.
 
 launch() {
     local -r side=$1
@@ -12,7 +13,7 @@ launch() {
 
 # Prints the median of each key's figures in both logs, and the gain.
 summarise() {
-    sort -k1,1 -k2,2 -k3,3g | awk '
+    LC_ALL=C sort -k1,1 -k2,2 -k3,3g | LC_ALL=C awk '
         { key = $1; figures[key, $2, ++count[key, $2]] = $3; if (!(key in seen)) { seen[key]; keys[++n] = key } }
         END {
             printf "%-32s %14s %14s %8s\n", "", "default", "tuned", "gain"
@@ -44,11 +45,11 @@ compare() {
             started=$(date +%s.%N)
             if (($# > 0)); then
                 launch "$side" "$@" >"$folder/$side-$round.log"
-                awk -v side="$side" -v from="$started" -v to="$(date +%s.%N)" \
+                LC_ALL=C awk -v side="$side" -v from="$started" -v to="$(date +%s.%N)" \
                     'BEGIN { print "seconds", side, to - from }' >>"$folder/figures"
             else
                 launch "$side" "${FABRICAST_BENCH:-fabricast-bench}" "${benchmark[@]}" >"$folder/$side-$round.log"
-                awk -F, -v side="$side" '$14 == "ok" { printf "%s_%012.0f %s %s\n", $1, $5, side, $6 }' \
+                LC_ALL=C awk -F, -v side="$side" '$14 == "ok" { printf "%s_%012.0f %s %s\n", $1, $5, side, $6 }' \
                     "$folder/$side-$round.log" >>"$folder/figures"
             fi
         done

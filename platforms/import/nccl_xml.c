@@ -2,7 +2,8 @@
 #include "base/xml.h"
 #include "platforms/import/readers.h"
 
-#include <libxml/parser.h>
+#include "base/xml_syntax.h"
+
 #include <string.h>
 
 enum { GPU_CLASS = 0x03, NIC_CLASS = 0x02, INFINIBAND_CLASS = 0x0207, NVSWITCH_CLASS = 0x068000 };
@@ -154,8 +155,7 @@ static const char *cpu_of(const Walk *walk, const xmlNode *cpu) {
     return strstr(vendor, "AMD") ? "amd" : strstr(vendor, "Intel") ? "intel" : NULL;
 }
 
-/* Only the system element is parsed: that drops pasted text round it, and with it any DOCTYPE, so
- * no entity can be defined. */
+/* Only the system element is parsed, which drops pasted text round it. */
 static xmlDoc *parse(const FcSurveyInput *input, GError **error) {
     g_autofree char *copy = g_strdup(input->text);
     char *start = strstr(copy, "<system");
@@ -166,21 +166,7 @@ static xmlDoc *parse(const FcSurveyInput *input, GError **error) {
     for (char *c = copy; start != NULL && c < start; c++) {
         *c = *c == '\n' ? '\n' : ' ';
     }
-    xmlParserCtxt *parser = xmlNewParserCtxt();
-    xmlDoc *document = xmlCtxtReadMemory(parser, copy, (int)strlen(copy), NULL, "UTF-8",
-                                         XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_NOERROR |
-                                             XML_PARSE_NOWARNING);
-    if (document == NULL) {
-        const xmlError *cause = xmlCtxtGetLastError(parser);
-        g_autofree char *message = g_strdup(cause != NULL ? cause->message : "no document");
-        (void)fc_fail(error,
-                      "%s:%d: malformed XML (%s); give the whole file, as NCCL_TOPO_DUMP_FILE "
-                      "writes it",
-                      input->file, cause != NULL ? cause->line : 1,
-                      g_strdelimit(g_strchomp(message), "\n", ' '));
-    }
-    xmlFreeParserCtxt(parser);
-    return document;
+    return fc_xml_parse_tree(copy, input->file, false, error);
 }
 
 static bool read_nccl_xml(FcSurvey *survey, const FcSurveyInput *input, GError **error) {

@@ -2,15 +2,9 @@
 
 #include "base/names.h"
 #include "base/xml_schema.h"
+#include "base/xml_syntax.h"
 
-#include <libxml/parser.h>
 #include <string.h>
-
-#if LIBXML_VERSION >= 21200
-typedef const xmlError *LibxmlError;
-#else
-typedef xmlError *LibxmlError;
-#endif
 
 #define SPACES " \t\r\n"
 
@@ -24,17 +18,13 @@ typedef struct {
 } Attribute;
 
 typedef struct {
-    const char *unread;
-    int skipped_lines;
     const char *origin;
     const char *const *elements;
     GPtrArray *attributes; /* for each element, a GPtrArray of names */
     GString *values[FC_RECORD_ATTRIBUTES];
-    xmlParserCtxt *parser;
     int depth;
     FcRecordVisitor *visit;
     void *data;
-    GError *error;
 } Stream;
 
 /* A large file makes tens of millions of these tests, and the first letter settles most. */
@@ -59,17 +49,6 @@ static int find_name(const char *name, const char *const *names) {
     return fc_name_find(name, names);
 }
 
-static int current_line(const Stream *stream) {
-    return stream->skipped_lines + xmlSAX2GetLineNumber(stream->parser);
-}
-
-/* Later complaints are echoes of the first. */
-static void refuse(Stream *stream, const char *message) {
-    if (stream->error == NULL) {
-        (void)fc_fail(&stream->error, "%s:%d: %s", stream->origin, current_line(stream), message);
-    }
-}
-
 static bool take_attribute(Stream *stream, const Attribute *given, FcRecord *record,
                            GError **error) {
     const int index = find_name(given->name, record->names);
@@ -86,8 +65,8 @@ static bool take_attribute(Stream *stream, const Attribute *given, FcRecord *rec
     return true;
 }
 
-static bool take_element(Stream *stream, const char *name, const xmlChar **attributes, int count,
-                         GError **error) {
+static bool take_element(Stream *stream, const char *name, int line, const xmlChar **attributes,
+                         int count, GError **error) {
     const char *root = stream->elements[0];
     const int index = find_name(name, stream->elements);
     if (stream->depth == 0 && index != 0) {
@@ -103,8 +82,7 @@ static bool take_element(Stream *stream, const char *name, const xmlChar **attri
                        root);
     }
     const GPtrArray *names = stream->attributes->pdata[index];
-    FcRecord record = {
-        stream->elements[index], current_line(stream), (const char *const *)names->pdata, {NULL}};
+    FcRecord record = {stream->elements[index], line, (const char *const *)names->pdata, {NULL}};
     for (int i = 0; i < count; i++) {
         Attribute given;
         memcpy(&given, (const char *)attributes + sizeof given * i, sizeof given);
@@ -119,90 +97,37 @@ static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GN
                      const xmlChar *uri, int namespace_count G_GNUC_UNUSED,
                      const xmlChar **namespaces G_GNUC_UNUSED, int count,
                      int defaulted G_GNUC_UNUSED, const xmlChar **attributes) {
-    Stream *stream = data;
+    FcXmlScan *scan = data;
+    Stream *stream = scan->data;
+    const int line = fc_xml_scan_line(scan);
     if (uri != NULL) {
-        refuse(stream, "the format has no namespace; remove xmlns and any prefix");
+        fc_xml_scan_refuse(scan, "the format has no namespace; remove xmlns and any prefix");
     }
-    if (stream->error == NULL &&
-        !take_element(stream, (const char *)name, attributes, count, &stream->error)) {
-        g_prefix_error(&stream->error, "%s:%d: <%s>: ", stream->origin, current_line(stream),
-                       (const char *)name);
+    if (scan->error == NULL &&
+        !take_element(stream, (const char *)name, line, attributes, count, &scan->error)) {
+        g_prefix_error(&scan->error, "%s:%d: <%s>: ", stream->origin, line, (const char *)name);
     }
     stream->depth++;
 }
 
 static void on_end(void *data, const xmlChar *name G_GNUC_UNUSED,
                    const xmlChar *prefix G_GNUC_UNUSED, const xmlChar *uri G_GNUC_UNUSED) {
-    ((Stream *)data)->depth--;
+    Stream *stream = ((FcXmlScan *)data)->data;
+    stream->depth--;
 }
 
 static void on_text(void *data, const xmlChar *text, int length) {
     for (int i = 0; i < length; i++) {
         if (!g_ascii_isspace(text[i])) {
-            refuse(data, "there is text between the tags; put it in a <!-- comment -->");
+            fc_xml_scan_refuse(data,
+                               "there is text between the tags; put it in a <!-- comment -->");
         }
     }
 }
 
-static void on_doctype(void *data, const xmlChar *name G_GNUC_UNUSED,
-                       const xmlChar *public_id G_GNUC_UNUSED, const xmlChar *system_id) {
-    Stream *stream = data;
-    if (system_id != NULL || *stream->parser->input->cur == '[') {
-        refuse(stream, "entities and other DOCTYPE declarations are not read; remove the DOCTYPE "
-                       "and write the values in place");
-        xmlStopParser(stream->parser);
-    }
-}
-
-static void on_complaint(void *data, LibxmlError report) {
-    if (report->level >= XML_ERR_ERROR) {
-        g_autofree char *cause = g_strdelimit(g_strchomp(g_strdup(report->message)), "\n", ' ');
-        g_autofree char *message =
-            g_strdup_printf("malformed XML (%s); check the tags and quotes up to this line", cause);
-        refuse(data, message);
-    }
-}
-
-static int read_more(void *data, char *buffer, int room) {
-    Stream *stream = data;
-    const size_t length = stream->error == NULL ? strnlen(stream->unread, room) : 0;
-    memcpy(buffer, stream->unread, length);
-    stream->unread += length;
-    return (int)length;
-}
-
-/* Pasted files often have blank lines before the declaration, which XML forbids, and the text is
- * UTF-8 by now whatever the declaration says. */
-static void skip_declaration(Stream *stream) {
-    const char *start = stream->unread + strspn(stream->unread, SPACES);
-    const bool declared = strncmp(start, "<?xml", 5) == 0 && g_ascii_isspace(start[5]);
-    const char *end = declared ? strstr(start, "?>") : NULL;
-    for (; end != NULL && stream->unread < end + 2; stream->unread++) {
-        stream->skipped_lines += *stream->unread == '\n';
-    }
-}
-
-static void parse(Stream *stream) {
-    xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
-                             .startElementNs = on_start,
-                             .endElementNs = on_end,
-                             .characters = on_text,
-                             .internalSubset = on_doctype,
-                             .serror = on_complaint};
-    skip_declaration(stream);
-    stream->parser =
-        xmlCreateIOParserCtxt(&handler, stream, read_more, NULL, stream, XML_CHAR_ENCODING_NONE);
-    /* No entity can be declared, so this expands only the likes of &amp;. */
-    xmlCtxtUseOptions(stream->parser, XML_PARSE_NONET | XML_PARSE_NOENT);
-    if (xmlParseDocument(stream->parser) != 0) {
-        refuse(stream, "malformed XML; check the tags and quotes up to this line");
-    }
-    xmlFreeParserCtxt(stream->parser);
-}
-
 bool fc_stream_records(const char *text, const char *origin, const char *schema,
                        FcRecordVisitor *visit, void *data, GError **error) {
-    xmlDoc *names = xmlReadMemory(schema, (int)strlen(schema), NULL, "UTF-8", XML_PARSE_NONET);
+    xmlDoc *names = fc_xml_parse_tree(schema, "schema", false, NULL);
     g_autoptr(GPtrArray) elements = fc_schema_elements(names);
     g_autoptr(GPtrArray) attributes =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -211,8 +136,7 @@ bool fc_stream_records(const char *text, const char *origin, const char *schema,
         g_assert(known->len <= FC_RECORD_ATTRIBUTES + 1);
         g_ptr_array_add(attributes, known);
     }
-    Stream stream = {.unread = text,
-                     .origin = origin,
+    Stream stream = {.origin = origin,
                      .elements = (const char *const *)elements->pdata,
                      .attributes = attributes,
                      .visit = visit,
@@ -220,16 +144,14 @@ bool fc_stream_records(const char *text, const char *origin, const char *schema,
     for (int i = 0; i < FC_RECORD_ATTRIBUTES; i++) {
         stream.values[i] = g_string_new(NULL);
     }
-    parse(&stream);
+    const xmlSAXHandler handler = {
+        .startElementNs = on_start, .endElementNs = on_end, .characters = on_text};
+    const bool read = fc_xml_scan(text, origin, &handler, &stream, error);
     for (int i = 0; i < FC_RECORD_ATTRIBUTES; i++) {
         g_string_free(stream.values[i], TRUE);
     }
     xmlFreeDoc(names);
-    if (stream.error != NULL) {
-        g_propagate_error(error, stream.error);
-        return false;
-    }
-    return true;
+    return read;
 }
 
 bool fc_stream_has_root(const char *text, const char *name) {

@@ -1,8 +1,6 @@
 #include "cli/availability_notes.h"
 
-#include "models/availability/fault_file.h"
-
-#define NO_SLOWER 1e-6
+#include "models/availability/cautions.h"
 
 static void introduce(const FcFaultCase *fault_case, FcReport *report) {
     const FcScenario *scenario = fault_case->scenario;
@@ -33,137 +31,23 @@ static void introduce(const FcFaultCase *fault_case, FcReport *report) {
     fc_lines_add(report->preface, "%s", line->str);
 }
 
-static void warn_of_gaps(const FcArguments *arguments, const FcScenario *scenario,
-                         GPtrArray *warnings) {
-    const FcFaultModel *model = &scenario->model;
-    bool restarts = false;
-    for (int i = 0; i < scenario->outcome_count; i++) {
-        restarts |= scenario->outcomes[i].restarts;
-    }
-    for (const FcFaultClass *class = model->classes; class < model->classes + model->class_count;
-         class ++) {
-        if (class->per == FC_PER_RACK && scenario->fleet.parts[FC_PER_RACK] == 0) {
-            fc_lines_add(warnings,
-                         "the platform has no racks, so '%s' faults are left out; --set "
-                         "rack.nodes=4 adds them",
-                         class->name);
-        } else if (class->takes == FC_TAKES_RACK && scenario->fleet.parts[FC_PER_RACK] == 0) {
-            fc_lines_add(
-                warnings,
-                "the platform has no racks, so '%s' takes one node; --set rack.nodes=4 adds them",
-                class->name);
-        }
-    }
-    if (restarts && isnan(model->restart_seconds)) {
-        fc_lines_add(warnings, "no --restart or --tier, so recovery takes no time");
-    } else if (!restarts && fc_flag_given(arguments, &FC_FLAG_RESTART) &&
-               model->service.redundant_experts < 0) {
-        fc_lines_add(warnings, "a tier always succeeds, so the job never gets to --restart");
-    }
-    if (model->service.instances > 0) {
-        if (model->service.redundant_experts < 0 && fc_flag_given(arguments, &FC_FLAG_REPAIR)) {
-            fc_lines_add(warnings, "--repair matters to a service only with --redundant-experts");
-        }
-        fc_lines_add(warnings, "instances fail apart from one another, and never wait for nodes; a "
-                               "fault that they share would outweigh this answer");
-        return;
-    }
-    if (isnan(model->checkpoints.cost)) {
-        fc_lines_add(warnings, "no --checkpoint-cost, so checkpoints and lost work are left out");
-    } else if (model->checkpoints.cost == 0 &&
-               !fc_flag_given(arguments, &FC_FLAG_CHECKPOINT_COST)) {
-        fc_lines_add(warnings, "no --checkpoint-cost, so a checkpoint stalls nothing");
-    }
-    if (model->spares.repair_seconds == 0) {
-        fc_lines_add(warnings, "no %s, so the job never waits for nodes%s",
-                     fc_flag_given(arguments, &FC_FLAG_FAULT_TRACE) ? "--spares" : "--repair",
-                     fc_flag_given(arguments, &FC_FLAG_SPARES) ? " and --spares changes nothing"
-                                                               : "");
-    } else if (scenario->slack == 0 && !fc_flag_given(arguments, &FC_FLAG_SPARES)) {
-        fc_lines_add(warnings, "no --spares, so the job waits out every repair");
-    }
-}
-
-static void warn_of_idle_figures(const FcScenario *scenario, GPtrArray *warnings) {
-    const FcFaultModel *model = &scenario->model;
-    bool takes_nodes = false;
-    for (int i = 0; i < model->class_count; i++) {
-        const FcRunOn *run_on = &model->classes[i].run_on;
-        /* A service without a redundant expert skips the first rung. */
-        for (int rung = model->service.redundant_experts >= 0;
-             rung + 1 < model->classes[i].recovery_count; rung++) {
-            if (model->classes[i].recoveries[rung].success == 1) {
-                fc_lines_add(warnings, "'%s' always succeeds, so what follows it is never tried",
-                             model->classes[i].recoveries[rung].name);
-            }
-        }
-        takes_nodes |= scenario->class_takes[i] > 0;
-        if (run_on->mend_seconds > 0 && isnan(run_on->speed) &&
-            scenario->speeds.run_on[i] > 1 - NO_SLOWER) {
-            fc_lines_add(warnings, "'%s' does not slow the job; check that the job uses %s",
-                         model->classes[i].name, run_on->degrade);
-        }
-    }
-    if (model->service.instances > 0) {
-        return;
-    }
-    if (model->spares.repair_seconds > 0 && !takes_nodes) {
-        fc_lines_add(
-            warnings,
-            "no fault takes a node, so spares and repairs change nothing; give one takes=\"node\"");
-    }
-    if (model->checkpoints.cost > 0 && isinf(scenario->interval)) {
-        fc_lines_add(
-            warnings,
-            "no fault loses work, so the job takes no checkpoints; --checkpoint-interval makes it");
-    }
-}
-
-static void warn_of_mismatches(const FcFaultCase *fault_case, GPtrArray *warnings) {
-    const FcScenario *scenario = fault_case->scenario;
-    const FcFaultModel *model = &scenario->model;
-    if (fault_case->replays && model->spares.crews > 0) {
-        fc_lines_add(warnings, "the replay keeps the trace's own repairs, whatever the crews");
-    }
-    if (fault_case->setting == NULL) {
-        return;
-    }
-    const FcPlatform *platform = fault_case->setting->platform;
-    const int64_t nodes = (int64_t)model->service.instances * scenario->fleet.nodes;
-    if (nodes > platform->nodes) {
-        fc_lines_add(warnings,
-                     "the instances take %" G_GINT64_FORMAT
-                     " nodes and %s has %d; --nodes gives the size of one",
-                     nodes, platform->name, platform->nodes);
-    }
-    if (model->gpus_per_node > 0 && model->gpus_per_node != platform->gpus_per_node) {
-        fc_lines_add(warnings, "the platform's %d GPUs in a node stand in for the model's %d",
-                     platform->gpus_per_node, model->gpus_per_node);
-    }
-}
-
-void fc_describe_fault_case(const FcArguments *arguments, const FcFaultCase *fault_case,
+void fc_describe_fault_case(const FcFaultCase *fault_case, const FcAvailability *solved,
                             FcReport *report) {
     const FcFaultModel *model = &fault_case->scenario->model;
+    const FcFaultOrigin origin = {
+        fault_case->setting != NULL ? fault_case->setting->platform : NULL, &fault_case->overrides,
+        fault_case->sources, fault_case->trace != NULL};
     introduce(fault_case, report);
-    warn_of_gaps(arguments, fault_case->scenario, report->warnings);
-    warn_of_idle_figures(fault_case->scenario, report->warnings);
-    warn_of_mismatches(fault_case, report->warnings);
+    fc_warn_of_scenario(fault_case->scenario, &origin, solved, report->warnings);
+    if (fault_case->replays && model->spares.crews > 0) {
+        fc_lines_add(report->warnings,
+                     "the replay keeps the trace's own repairs, whatever the crews");
+    }
     if (model->randomness.burst > 1) {
         fc_lines_add(report->notes,
                      "In Monte Carlo nodes fail as often but %.3g at a time, so the job is "
                      "interrupted less often.",
                      model->randomness.burst);
-    }
-    guint assumed = 0;
-    for (guint i = 0; i < fault_case->sources->len; i++) {
-        assumed += g_str_has_prefix(g_array_index(fault_case->sources, FcFigureSource, i).source,
-                                    "assumed");
-    }
-    if (assumed > 0) {
-        fc_lines_add(report->warnings,
-                     "%u of the model's %u figures are assumed; --explain lists them", assumed,
-                     fault_case->sources->len);
     }
     if (model->rate_range > 1) {
         fc_lines_add(report->notes,

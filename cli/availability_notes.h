@@ -1,7 +1,8 @@
 #pragma once
 
 #include "cli/fault_case.h"
+#include "models/availability/availability.h"
 
 /* Says in words what was modelled, and warns of what was left out or can have no effect. */
-void fc_describe_fault_case(const FcArguments *arguments, const FcFaultCase *fault_case,
+void fc_describe_fault_case(const FcFaultCase *fault_case, const FcAvailability *solved,
                             FcReport *report);

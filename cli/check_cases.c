@@ -7,6 +7,7 @@
 #include "cli/setting.h"
 #include "experiments/check/inputs.h"
 #include "models/availability/fault_file.h"
+#include "models/availability/subject.h"
 #include "models/training/job_file.h"
 #include "platforms/load.h"
 

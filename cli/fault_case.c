@@ -1,13 +1,10 @@
 #include "cli/fault_case.h"
 
-#include "base/file.h"
 #include "base/integers.h"
-#include "base/names.h"
 #include "calibrate/trace_replay.h"
 #include "experiments/degraded_speeds.h"
 #include "models/availability/fault_file.h"
-
-#include <string.h>
+#include "models/availability/subject.h"
 
 const FcFlag FC_FLAG_FAULT_MODEL = {
     "model", 0, "NAME|FILE",
@@ -18,35 +15,6 @@ const FcFlag FC_FLAG_TRACE_NODES = {"trace-nodes", 0, "N",
                                     "of the trace's cluster, where the job's differ", FC_ONCE};
 const FcFlag FC_FLAG_TARGET = {"target", 0, "SHARE",
                                "count the spares that give this availability, like 0.95", FC_ONCE};
-
-static const char *stock_text(const char *name) {
-    for (const FcEmbeddedFile *file = FC_STOCK_FAULT_MODELS; file->name != NULL; file++) {
-        if (fc_name_equal(name, file->name)) {
-            return file->text;
-        }
-    }
-    return NULL;
-}
-
-static void refuse_name(const char *name, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const FcEmbeddedFile *file = FC_STOCK_FAULT_MODELS; file->name != NULL; file++) {
-        g_ptr_array_add(names, (gpointer)file->name);
-    }
-    g_ptr_array_add(names, NULL);
-    g_autofree char *advice = fc_name_advice(name, (const char *const *)names->pdata);
-    (void)fc_fail(error, "'%s' is neither a file nor a stock fault model; %s", name, advice);
-}
-
-char *fc_read_model_text(const char *source, GError **error) {
-    const char *stock = g_file_test(source, G_FILE_TEST_IS_REGULAR) ? NULL : stock_text(source);
-    if (stock == NULL && strpbrk(source, "./") == NULL &&
-        !g_file_test(source, G_FILE_TEST_EXISTS)) {
-        refuse_name(source, error);
-        return NULL;
-    }
-    return stock != NULL ? g_strdup(stock) : fc_file_read_text(source, error);
-}
 
 static const FcFlag *first_given(const FcArguments *arguments, const FcFlag *const *flags) {
     for (; *flags != NULL && !fc_flag_given(arguments, *flags); flags++) {
@@ -118,42 +86,18 @@ static bool read_platform(const FcArguments *arguments, FcFaultCase *own, FcRepo
            (!fc_flag_given(arguments, &FC_FLAG_JOB) || read_job(arguments, own, report, error));
 }
 
-/* Rates were published for H100s. Nothing checks a user's own. */
 static bool read_model(const FcArguments *arguments, const char *text, FcFaultCase *own,
-                       FcFaultModel *model, GError **error) {
-    const char *origin = fc_flag_text(arguments, &FC_FLAG_FAULT_MODEL);
-    own->basis = FC_UNVALIDATED;
-    if (text == NULL && own->setting != NULL) {
-        const FcGeneration generation = own->setting->platform->accelerator.generation;
-        origin = generation == FC_ASCEND ? "ascend" : "nvidia";
-        text = stock_text(origin);
-        own->basis = generation == FC_HOPPER   ? FC_DEFAULT
-                     : generation == FC_ASCEND ? FC_UNVALIDATED
-                                               : FC_EXTRAPOLATED;
-    }
-    *model = fc_empty_fault_model();
-    return text == NULL || fc_fault_model_parse(text, origin, model, own->sources, error);
-}
-
-static bool read_fleet(const FcArguments *arguments, const FcFaultCase *own,
-                       const FcFaultModel *model, FcFleet *fleet, GError **error) {
+                       FcFaultModel *model, FcFleet *fleet, GError **error) {
     const FcPlatform *platform = own->setting != NULL ? own->setting->platform : NULL;
     int nodes = own->training != NULL && platform != NULL
                     ? fc_ceil_div(own->forecast.layout.gpus, platform->gpus_per_node)
-                : model->nodes == 0 && platform != NULL ? platform->nodes
-                                                        : model->nodes;
-    if (!fc_flag_int(arguments, &FC_FLAG_NODES, 1, FC_MOST_GPUS, &nodes, error)) {
-        return false;
-    }
-    if (platform != NULL && nodes > platform->nodes) {
-        return fc_fail(
-            error,
-            "the job wants %d nodes but %s has %d; ask for fewer, or add --set node.count=%d",
-            nodes, platform->name, platform->nodes, nodes);
-    }
-    *fleet = platform != NULL ? fc_fleet_on(platform, nodes)
-                              : fc_fleet_of_nodes(nodes, model->gpus_per_node);
-    return true;
+                    : 0;
+    return fc_choose_fault_model(text, fc_flag_text(arguments, &FC_FLAG_FAULT_MODEL), platform,
+                                 model, own->sources, &own->basis, error) &&
+           fc_flag_int(arguments, &FC_FLAG_NODES, 1, FC_MOST_GPUS, &nodes, error) &&
+           fc_choose_fleet(platform, model, nodes, fleet, error) &&
+           fc_read_fault_flags(arguments, &own->overrides, error) &&
+           fc_override_faults(&own->overrides, fleet, model, error);
 }
 
 static bool read_trace(const FcArguments *arguments, FcFaultCase *own, const FcFleet *fleet,
@@ -187,17 +131,13 @@ static bool read_trace(const FcArguments *arguments, FcFaultCase *own, const FcF
                                  with_repairs, model, error);
 }
 
-static bool check_repairs(const FcArguments *arguments, const FcFaultCase *own,
-                          const FcFaultModel *model, GError **error) {
-    const FcFlag *of_repairs =
-        first_given(arguments, (const FcFlag *const[]){&FC_FLAG_TARGET, &FC_FLAG_CREWS,
-                                                       &FC_FLAG_REPAIR_SIGMA, NULL});
+static bool check_repairs(const FcFaultCase *own, const FcFaultModel *model, GError **error) {
     if (model->service.instances > 0 && (own->training != NULL || !isnan(own->target))) {
         return fc_fail(
             error, "--job and --target are for training jobs, and this is a service; drop them");
     }
-    return of_repairs == NULL || model->spares.repair_seconds > 0 ||
-           fc_fail(error, "--%s needs nodes that go to repair; add --repair", of_repairs->name);
+    return fc_check_repair_figures(&own->overrides, isnan(own->target) ? NULL : FC_FLAG_TARGET.name,
+                                   model, error);
 }
 
 static bool make_scenario(FcFaultCase *own, const FcFaultModel *model, const FcFleet *fleet,
@@ -226,12 +166,10 @@ FcFaultCase *fc_read_fault_case(const FcArguments *arguments, const char *model_
                       (target == NULL || fc_parse_share(target, &own->target, error) ||
                        fc_flag_blame(&FC_FLAG_TARGET, error)) &&
                       read_platform(arguments, own, report, error) &&
-                      read_model(arguments, model_text, own, &model, error) &&
-                      read_fleet(arguments, own, &model, &fleet, error) &&
-                      fc_apply_fault_flags(arguments, &fleet, &model, error) &&
+                      read_model(arguments, model_text, own, &model, &fleet, error) &&
                       (!fc_flag_given(arguments, &FC_FLAG_FAULT_TRACE) ||
                        read_trace(arguments, own, &fleet, &model, report, error)) &&
-                      check_repairs(arguments, own, &model, error) &&
+                      check_repairs(own, &model, error) &&
                       make_scenario(own, &model, &fleet, error);
     return read ? g_steal_pointer(&own) : NULL;
 }

@@ -16,7 +16,8 @@ typedef struct {
     FcSetting *setting;          /* NULL without -p */
     FcTrainingRequest *training; /* NULL without --job */
     FcForecast forecast;         /* of that job */
-    FcFaultTrace *trace;         /* or NULL */
+    FcFaultOverrides overrides;
+    FcFaultTrace *trace; /* or NULL */
     FcTraceFit fit;
     bool replays;    /* the job is as large as the trace's cluster */
     GArray *sources; /* FcFigureSource */
@@ -25,9 +26,6 @@ typedef struct {
     double target; /* NAN for none */
     uint64_t seed;
 } FcFaultCase;
-
-/* The text of --model, which the caller frees: a stock model's or a file's. */
-char *fc_read_model_text(const char *source, GError **error);
 
 /* `model_text` is NULL without --model. */
 FcFaultCase *fc_read_fault_case(const FcArguments *arguments, const char *model_text,

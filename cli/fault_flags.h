@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/arguments.h"
-#include "models/availability/fleet.h"
+#include "models/availability/overrides.h"
 
 /* The flags that make a fault model, or change one. */
 
@@ -29,6 +29,5 @@ extern const FcFlag FC_FLAG_REPAIR_SIGMA;
         &FC_FLAG_SPARES, &FC_FLAG_REPAIR, &FC_FLAG_CREWS, &FC_FLAG_INSTANCES, &FC_FLAG_NEEDED,     \
         &FC_FLAG_REDUNDANT_EXPERTS, &FC_FLAG_WEIBULL_SHAPE, &FC_FLAG_BURST, &FC_FLAG_REPAIR_SIGMA
 
-/* A model without classes gets one, which takes a node. */
-bool fc_apply_fault_flags(const FcArguments *arguments, const FcFleet *fleet, FcFaultModel *model,
-                          GError **error);
+/* The arguments must outlive the overrides. */
+bool fc_read_fault_flags(const FcArguments *arguments, FcFaultOverrides *overrides, GError **error);

@@ -104,13 +104,25 @@ GArray *fc_try_levers(const FcScenario *scenario, const FcAvailability *as_is, G
     return g_steal_pointer(&levers);
 }
 
-bool fc_solve_at_rate(const FcScenario *scenario, double factor, FcAvailability *result,
-                      GError **error) {
+/* With faults this many times as often. A best interval is found afresh. */
+static bool solve_at_rate(const FcScenario *scenario, double factor, FcAvailability *result,
+                          GError **error) {
     FcFaultModel model = scenario->model;
     for (int class = 0; class < model.class_count; class ++) {
         model.classes[class].mtbf /= factor;
     }
     return solve_model(scenario, &model, result, error);
+}
+
+bool fc_solve_rate_range(const FcScenario *scenario, FcAvailability *worse,
+                         FcAvailability *better) {
+    const double range = scenario->model.rate_range;
+    if (range <= 1 || !solve_at_rate(scenario, 1 / range, better, NULL)) {
+        return false;
+    }
+    *worse = (FcAvailability){0};
+    (void)solve_at_rate(scenario, range, worse, NULL);
+    return true;
 }
 
 FcScenario *fc_scenario_with_spares(const FcScenario *scenario, int spares, GError **error) {

@@ -14,9 +14,9 @@ typedef struct {
  * make no difference are left out. */
 GArray *fc_try_levers(const FcScenario *scenario, const FcAvailability *as_is, GError **error);
 
-/* With faults this many times as often. A best interval is found afresh. */
-bool fc_solve_at_rate(const FcScenario *scenario, double factor, FcAvailability *result,
-                      GError **error);
+/* At both ends of the model's range of rates; false where it has none. Where faults that much more
+ * frequent leave no restart time to end, `worse` is all zeros. */
+bool fc_solve_rate_range(const FcScenario *scenario, FcAvailability *worse, FcAvailability *better);
 
 /* With this many spares in a pool: the model's hot ones first, and the rest cold. The caller frees
  * it. */

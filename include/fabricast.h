@@ -110,6 +110,23 @@ fabricast_error *fabricast_simulate_step(const fabricast_platform *platform,
                                          const fabricast_step_request *request,
                                          fabricast_result **result);
 
+typedef struct {
+    size_t struct_size;
+    const char *model; /* a stock fault model or a file; default: the platform's stock one */
+    int64_t nodes;     /* default: the model's, or else all of the platform's */
+    /* A list like "checkpoint-cost=30s", by the names of the flags: mtbf, node-mtbf, detection,
+     * tier, restart, checkpoint-cost, checkpoint-interval, checkpoint-lag, spares, repair, crews,
+     * instances, needed, redundant-experts. */
+    const char *const *overrides;
+} fabricast_availability_request;
+
+/* Solves the Markov chain of `fabricast availability`, whose faults are independent; real ones
+ * cluster, and need more spares. `platform` may be NULL where the request says how often they come.
+ */
+fabricast_error *fabricast_compute_availability(const fabricast_platform *platform,
+                                                const fabricast_availability_request *request,
+                                                fabricast_result **result);
+
 /* Results. They do not change, and need no other handle. */
 
 /* In seconds, bytes and bytes per second. Shares run from 0 to 1. */
@@ -132,7 +149,18 @@ typedef enum {
     FABRICAST_COMPUTE_TIME = 24, /* these four add up to FABRICAST_TIME */
     FABRICAST_EXPOSED_COMMUNICATION_TIME = 25,
     FABRICAST_BUBBLE_TIME = 26,
-    FABRICAST_STRAGGLER_TIME = 27
+    FABRICAST_STRAGGLER_TIME = 27,
+
+    /* Of availability. Low and high span the model's range of fault rates, where it has one. */
+    FABRICAST_AVAILABILITY = 40,
+    FABRICAST_AVAILABILITY_LOW = 41,
+    FABRICAST_AVAILABILITY_HIGH = 42,
+    FABRICAST_GOODPUT = 43, /* the work that is kept, as a share of a faultless run's */
+    FABRICAST_GOODPUT_LOW = 44,
+    FABRICAST_GOODPUT_HIGH = 45,
+    FABRICAST_MTBF = 46,
+    FABRICAST_MTTR = 47,
+    FABRICAST_CHECKPOINT_INTERVAL = 48 /* lacking where no checkpoints are taken */
 } fabricast_figure;
 
 /* Of a collective. */

@@ -34,7 +34,8 @@ void fc_result_deliver(fabricast_result **own, fabricast_result **result) {
 }
 
 double fabricast_result_figure(const fabricast_result *result, fabricast_figure figure) {
-    return result != NULL && (unsigned)figure < FC_FIGURE_COUNT ? result->figures[figure] : NAN;
+    const bool known = result != NULL && (unsigned)figure < FC_FIGURE_COUNT;
+    return known && isfinite(result->figures[figure]) ? result->figures[figure] : NAN;
 }
 
 const char *fabricast_result_text(const fabricast_result *result, fabricast_text text) {

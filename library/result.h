@@ -3,7 +3,10 @@
 #include "library/platform.h"
 #include "models/basis.h"
 
-enum { FC_FIGURE_COUNT = FABRICAST_STRAGGLER_TIME + 1, FC_TEXT_COUNT = FABRICAST_BOTTLENECK + 1 };
+enum {
+    FC_FIGURE_COUNT = FABRICAST_CHECKPOINT_INTERVAL + 1,
+    FC_TEXT_COUNT = FABRICAST_BOTTLENECK + 1
+};
 
 struct fabricast_result {
     double figures[FC_FIGURE_COUNT];

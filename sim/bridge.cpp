@@ -7,8 +7,11 @@
 #include <simgrid/s4u.hpp>
 #include <simgrid/version.h>
 
+#include <array>
 #include <cmath>
 #include <csignal>
+#include <exception>
+#include <stdexcept>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -55,8 +58,38 @@ s4u::Link *add_link(Zone *zone, const std::string &name) {
 
 bool solves_whole = false;
 
+/* SimGrid takes over these to list its actors, and we have none. They go back to the process, which
+ * may be a user of the library. */
+class SavedHandlers {
+  public:
+    SavedHandlers() : terminate_(std::get_terminate()) {
+        for (size_t i = 0; i < SIGNALS.size(); i++) {
+            sigaction(SIGNALS[i], nullptr, &actions_[i]);
+        }
+        sigaltstack(nullptr, &stack_);
+    }
+
+    ~SavedHandlers() {
+        for (size_t i = 0; i < SIGNALS.size(); i++) {
+            sigaction(SIGNALS[i], &actions_[i], nullptr);
+        }
+        sigaltstack(&stack_, nullptr);
+        std::set_terminate(terminate_);
+    }
+
+  private:
+    static constexpr std::array SIGNALS = {SIGINT, SIGSEGV, SIGBUS};
+    std::array<struct sigaction, SIGNALS.size()> actions_{};
+    stack_t stack_{};
+    std::terminate_handler terminate_;
+};
+
 /* Plain max-min sharing, with none of the defaults that model TCP. */
 s4u::Engine *start_engine() {
+    if (s4u::Engine::has_instance()) {
+        throw std::runtime_error("this process runs a SimGrid engine of its own, and only one can "
+                                 "exist; use Fabricast from another process");
+    }
     static std::vector<std::string> words = {
         "fabricast",
         "--log=root.thres:critical",
@@ -80,12 +113,8 @@ s4u::Engine *start_engine() {
     int count = static_cast<int>(arguments.size());
     arguments.push_back(nullptr);
 
-    /* SimGrid takes over Ctrl-C to list its actors, and we have none. */
-    struct sigaction interrupt {};
-    sigaction(SIGINT, nullptr, &interrupt);
-    auto *engine = new s4u::Engine(&count, arguments.data());
-    sigaction(SIGINT, &interrupt, nullptr);
-    return engine;
+    const SavedHandlers saved;
+    return new s4u::Engine(&count, arguments.data());
 }
 
 class Bridge {

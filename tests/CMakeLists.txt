@@ -38,3 +38,12 @@ endforeach()
 
 add_subdirectory(fuzz)
 target_link_libraries(test_fuzz_replay PRIVATE fc_fuzz)
+
+foreach(name test_library test_library_host)
+  target_link_libraries(${name} PRIVATE fabricast-library)
+  target_compile_definitions(${name} PRIVATE FC_LIBRARY="$<TARGET_FILE:fabricast-library>"
+                             FC_LIBRARY_EXAMPLE="$<TARGET_FILE:library-example>")
+endforeach()
+add_dependencies(test_library library-example)
+find_package(Threads REQUIRED)
+target_link_libraries(test_library_host PRIVATE Threads::Threads)

@@ -4,12 +4,12 @@
 #include "cli/chain_report.h"
 #include "cli/command.h"
 #include "experiments/levers.h"
+#include "models/availability/subject.h"
 
 #define SECONDS_PER_DAY 86400.0
 #define USUAL_FAULTS 500000.0
 #define FEWEST_FAULTS 1000.0
 #define MOST_FAULTS 1e10
-#define NO_PROGRESS 0.01
 
 static const FcFlag MONTE_CARLO = {"monte-carlo", 0, "N", "also simulate N faults, like 1e6",
                                    FC_ONCE};
@@ -68,13 +68,10 @@ static bool solve_chain_file(const FcArguments *arguments, const char *text, FcR
                            error);
 }
 
-/* Where faults that much more frequent leave no restart time to end, the low end is 0. */
 static void widen_by_rates(const FcScenario *scenario, FcSimulated *answer) {
-    FcAvailability worse = {0};
-    FcAvailability better = {0};
-    if (scenario->model.rate_range > 1 &&
-        fc_solve_at_rate(scenario, 1 / scenario->model.rate_range, &better, NULL)) {
-        (void)fc_solve_at_rate(scenario, scenario->model.rate_range, &worse, NULL);
+    FcAvailability worse;
+    FcAvailability better;
+    if (fc_solve_rate_range(scenario, &worse, &better)) {
         answer->availability =
             (FcEstimate){answer->availability.value, worse.availability, better.availability};
         answer->goodput = (FcEstimate){answer->goodput.value, worse.goodput, better.goodput};
@@ -201,9 +198,7 @@ static void add_finish(const Answering *answering) {
 
 static bool count_faults(const FcArguments *arguments, const FcRandomness *randomness,
                          int64_t *faults, GError **error) {
-    const bool beyond_chain = randomness->weibull_shape != 1 || randomness->burst != 1 ||
-                              !isnan(randomness->repair_sigma) || randomness->recovery_sigma != 0;
-    double count = beyond_chain ? USUAL_FAULTS : 0;
+    double count = fc_beyond_chain(randomness) ? USUAL_FAULTS : 0;
     if (!fc_flag_quantity(arguments, &MONTE_CARLO, FC_NUMBER, &count, error)) {
         return false;
     }
@@ -223,13 +218,7 @@ static bool answer_model(const FcArguments *arguments, const FcFaultCase *fault_
         !fc_solve_availability(scenario, &answering.solved, error)) {
         return false;
     }
-    fc_describe_fault_case(arguments, fault_case, report);
-    if (answering.solved.goodput < NO_PROGRESS) {
-        fc_lines_add(report->warnings, "the job makes next to no progress: %s",
-                     answering.solved.availability < NO_PROGRESS
-                         ? "it is down nearly all the time"
-                         : "nearly all of its work is lost or stalled");
-    }
+    fc_describe_fault_case(fault_case, &answering.solved, report);
     fc_table_add_columns(fc_report_results(report), COLUMNS);
     const bool wanted[FC_METHOD_COUNT] = {fault_case->replays, true, answering.inputs.faults > 0};
     for (FcMethod method = 0; method < FC_METHOD_COUNT; method++) {

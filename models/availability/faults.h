@@ -82,6 +82,11 @@ typedef struct {
     double recovery_sigma; /* of a lognormal recovery; 0 for fixed */
 } FcRandomness;
 
+static inline bool fc_beyond_chain(const FcRandomness *randomness) {
+    return randomness->weibull_shape != 1 || randomness->burst != 1 ||
+           !isnan(randomness->repair_sigma) || randomness->recovery_sigma != 0;
+}
+
 /* A service in place of a training job. Each instance has the model's nodes and faults. */
 typedef struct {
     int instances; /* 0 for a training job */

@@ -102,6 +102,9 @@ static void conditions_are_respected(void **state) {
         {WARN "Something new\n"
               "n1:5:9 [0] NCCL INFO proxy.cc:20 -> 3\n",
          "info nccl-warning"},
+        {WARN "Connection closed by remote peer n2<1>\n"
+              "[rank8]: torch.OutOfMemoryError: CUDA out of memory.\n",
+         "error program-out-of-memory, error peer-exited"},
         {WARN "Something new\n", "info nccl-warning"},
         {WARN "Something new\n" INFO "init.cc:20 -> 3\n", "error nccl-warning"},
         {"DistBackendError: NCCL error in: a.cpp:9\nLast error:\nDuplicate GPU detected\n",

@@ -64,6 +64,33 @@ static void weak_parts_of_a_node_are_faults(void **state) {
     assert_faults(document, "slow-link mlx5_1:22;slow-link GPU0:4;slow-link GPU1:15;");
 }
 
+static void every_host_of_an_nvlink_domain_is_checked(void **state) {
+    shell_run(*state, 0,
+              "{ sed '$d; 2s/numaid/host_hash=\"1\" &/' " FIXTURES "node.xml; "
+              "sed '1d; 2s/numaid/host_hash=\"2\" &/; 17,18d' " FIXTURES "node.xml; } > n");
+    g_autoptr(json_t) document = import_and_predict(*state, 1, "n");
+    assert_faults(document, "slow-link GPU1:42;");
+    assert_written(*state, "bandwidth=\"450GB/s\" nodes=\"2\"");
+}
+
+static void other_gpus_and_nics_keep_their_own_rates(void **state) {
+    static const char *const CASES[][2] = {
+        {"s/0x2335/0x31c2/; s/sm=.90/sm=\"103/", "{'accelerator':'gb200','scale_up_gbs':900.0}"},
+        {"s/0x2335/0x2230/; s/sm=.90/sm=\"86/; s/count=.9/count=\"2/", "{'scale_up_gbs':56.0}"},
+        {"s/0x2335/0x74a1/; s/sm=.90./sm=\"304\" gcn=\"gfx942\"/; s/nvlink/xgmi/; "
+         "s/count=.9/count=\"1/",
+         "{'scale_up':'mesh','scale_up_gbs':96.0}"},
+        {"s|<nic>|&<net name=\"part\" speed=\"400000\" port=\"1\" net=\"0\"/>|", "{'nics':2}"},
+        {"s|<nic>.*</nic>|<nic><net name=\"mlx5_0\"/><net name=\"mlx5_1\"/></nic>|",
+         "{'nics':4,'nic_gbs':25.0}"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        shell_run(*state, 0, "sed '%s' " FIXTURES "node.xml > n", CASES[i][0]);
+        g_autoptr(json_t) document = import_and_predict(*state, 0, "n");
+        assert_row(result(document, 0), CASES[i][1]);
+    }
+}
+
 static void a_matrix_gives_a_mesh_and_loud_guesses(void **state) {
     Shell *shell = *state;
     g_autoptr(json_t) document = import_and_predict(shell, 0, FIXTURES "matrix.txt");
@@ -235,6 +262,8 @@ int main(void) {
         cmocka_unit_test(a_cluster_file_names_its_hosts),
         shell_test(nccl_xml_gives_the_node),
         shell_test(weak_parts_of_a_node_are_faults),
+        shell_test(every_host_of_an_nvlink_domain_is_checked),
+        shell_test(other_gpus_and_nics_keep_their_own_rates),
         shell_test(a_matrix_gives_a_mesh_and_loud_guesses),
         shell_test(nvlink_pairs_leave_pcie),
         shell_test(records_give_a_graph),

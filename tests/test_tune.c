@@ -140,6 +140,17 @@ static void the_ab_script_runs_both_ways_under_slurm(void **state) {
     assert_contains(shell->output, "%\nunset\nallreduce:Tree\n");
 }
 
+static void sbatch_places_ranks_on_the_named_hosts(void **state) {
+    Shell *shell = *state;
+    shell_require(NEEDS_SLURM);
+    shell_run(shell, 0,
+              RUN
+              "tune -p h200-node --set node.hosts=localhost --per-node 2 --size 1M --emit slurm "
+              "-o t.sh && timeout 100 sbatch --quiet --wait -o out t.sh sh -c 'echo "
+              "$SLURM_PROCID $SLURM_DISTRIBUTION' && sort out && cat hosts-*");
+    assert_string_equal(shell->output, "0 arbitrary\n1 arbitrary\nlocalhost\nlocalhost\n");
+}
+
 static void the_ab_script_compares_our_benchmark(void **state) {
     Shell *shell = *state;
     shell_require(NEEDS_BENCHMARK);
@@ -183,6 +194,7 @@ int main(void) {
         cmocka_unit_test(hccl_gets_its_own_syntax),
         shell_test(scripts_pass_shellcheck_whatever_the_names),
         shell_test(the_ab_script_runs_both_ways_under_slurm),
+        shell_test(sbatch_places_ranks_on_the_named_hosts),
         shell_test(the_ab_script_compares_our_benchmark),
         shell_test(bad_requests_are_refused),
         shell_test(sharp_can_be_turned_off),

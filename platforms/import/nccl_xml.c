@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { GPU_CLASS = 0x03, NIC_CLASS = 0x02, INFINIBAND_CLASS = 0x0207, NVSWITCH_CLASS = 0x068000 };
-enum { FULL_WIDTH = 16, LARGEST_FIGURE = 1 << 24 };
+enum { AMAZON = 0x1d0f, FULL_WIDTH = 16, LARGEST_FIGURE = 1 << 24 };
 
 typedef struct {
     FcSurvey *survey;
@@ -72,6 +72,24 @@ static bool holds_gpu(const Walk *walk, xmlNode *element) {
     return holds;
 }
 
+/* RCCL's dumps have the same layout. The rates are RCCL's own, and its `sm` counts compute units.
+ */
+static void read_amd_gpu(Walk *walk, xmlNode *element, FcSeenGpu *gpu) {
+    const char *gcn = text_of(walk, element, "gcn");
+    gcn += g_str_has_prefix(gcn, "gfx") ? strlen("gfx") : 0;
+    const bool mi200 = g_str_has_prefix(gcn, "90a") || g_str_has_prefix(gcn, "910");
+    const bool later = g_str_has_prefix(gcn, "94") || g_str_has_prefix(gcn, "95");
+    walk->node->gpu_name =
+        fc_survey_text(walk->survey, "AMD gfx%.*s", (int)strspn(gcn, "0123456789abcdef"), gcn);
+    gpu->device = gpu->sm = 0;
+    gpu->xgmi_bandwidth = (later ? 48 : mi200 ? 36 : 24) * FC_GBS;
+    for (xmlNode *link = fc_xml_child(element, "xgmi"); link != NULL; link = fc_xml_next(link)) {
+        walk->node->nvlink = FC_LINKS_DIRECT;
+        gpu->nvlinks += MIN(number_of(walk, link, "count"), G_MAXUINT8);
+        gpu->peers++;
+    }
+}
+
 static void add_gpu(Walk *walk, xmlNode *pci) {
     FcSeenNode *node = walk->node;
     xmlNode *element = fc_xml_child(pci, "gpu");
@@ -82,6 +100,9 @@ static void add_gpu(Walk *walk, xmlNode *pci) {
     if (element != NULL) {
         gpu.sm = number_of(walk, element, "sm");
         node->nvlink = MAX(node->nvlink, FC_LINKS_NONE);
+        if (*text_of(walk, element, "gcn") != '\0') {
+            read_amd_gpu(walk, element, &gpu);
+        }
     }
     for (xmlNode *link = element != NULL ? fc_xml_child(element, "nvlink") : NULL; link != NULL;
          link = fc_xml_next(link)) {
@@ -118,7 +139,9 @@ static void add_port(Walk *walk, xmlNode *holder, xmlNode *net, FcNicDistance di
         nic.shares_card = xmlChildElementCount(net->parent) > 1;
     }
     nic.transport = nic.rdma ? fc_transport_of_name(nic.name) : FC_OTHER_TRANSPORT;
-    if (nic.transport == FC_UNKNOWN && kind >> 8 == NIC_CLASS) {
+    if (number_of(walk, holder, "vendor") == AMAZON) {
+        nic.transport = FC_OTHER_TRANSPORT;
+    } else if (nic.transport == FC_UNKNOWN && kind >> 8 == NIC_CLASS) {
         nic.transport = kind == INFINIBAND_CLASS ? FC_INFINIBAND : FC_ROCE;
     }
     g_array_append_val(walk->node->nics, nic);
@@ -141,7 +164,10 @@ static void walk_devices(Walk *walk, xmlNode *holder, FcNicDistance distance) {
         }
         for (xmlNode *net = is(child, "nic") ? fc_xml_child(child, "net") : NULL; net != NULL;
              net = fc_xml_next(net)) {
-            add_port(walk, holder, net, distance);
+            /* A port that was merged with others can stay in the dump, beside their sum. */
+            if (!g_str_equal(text_of(walk, net, "net"), "0")) {
+                add_port(walk, holder, net, distance);
+            }
         }
     }
 }
@@ -176,29 +202,31 @@ static bool read_nccl_xml(FcSurvey *survey, const FcSurveyInput *input, GError *
     }
     g_autoptr(GHashTable) switches = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) hosts = g_hash_table_new(NULL, NULL);
-    Walk walk = {survey, fc_survey_add_node(survey, input->file), switches};
-    const char *first_host = NULL;
+    FcSeenNode *first = fc_survey_add_node(survey, input->file);
     int numa_nodes = 0;
-    /* The dump of an NVLink domain holds several hosts, which are taken to be alike. */
+    /* The dump of an NVLink domain holds several hosts, and any of them may have a fault. */
     for (xmlNode *cpu = fc_xml_child(xmlDocGetRootElement(document), "cpu"); cpu != NULL;
          cpu = fc_xml_next(cpu)) {
+        Walk walk = {survey, first, switches};
         const char *host = text_of(&walk, cpu, "host_hash");
-        first_host = first_host != NULL || *host == '\0' ? first_host : host;
-        if (*host != '\0') {
-            g_hash_table_add(hosts, (gpointer)host);
+        if (*host != '\0' && !g_hash_table_contains(hosts, host)) {
+            g_hash_table_insert(
+                hosts, (gpointer)host,
+                g_hash_table_size(hosts) == 0 ? first : fc_survey_add_node(survey, input->file));
         }
-        if (host == first_host || *host == '\0') {
-            numa_nodes++;
-            walk.node->cpu = walk.node->cpu != NULL ? walk.node->cpu : cpu_of(&walk, cpu);
-            walk_devices(&walk, cpu, FC_FAR_FROM_GPUS);
-        }
+        walk.node = *host != '\0' ? g_hash_table_lookup(hosts, host) : first;
+        walk.node->cpu = walk.node->cpu != NULL ? walk.node->cpu : cpu_of(&walk, cpu);
+        numa_nodes += walk.node == first;
+        walk_devices(&walk, cpu, FC_FAR_FROM_GPUS);
     }
     xmlFreeDoc(document);
-    walk.node->island_nodes = (int)g_hash_table_size(hosts);
-    fc_count_node(survey, walk.node, input->counts);
+    for (guint i = survey->nodes->len - g_hash_table_size(hosts); i < survey->nodes->len; i++) {
+        ((FcSeenNode *)survey->nodes->pdata[i])->island_nodes = (int)g_hash_table_size(hosts);
+    }
+    fc_count_node(survey, first, input->counts);
     fc_put_whole(input->counts, "numa_nodes", numa_nodes);
     fc_put_whole(input->counts, "nvswitches", g_hash_table_size(switches));
-    return walk.node->gpus->len + walk.node->nics->len > 0 ||
+    return first->gpus->len + first->nics->len > 0 ||
            fc_fail(error, "%s:1: it lists no GPU and no NIC; dump one with NCCL_TOPO_DUMP_FILE",
                    input->file);
 }

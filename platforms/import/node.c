@@ -30,6 +30,8 @@ static const struct {
     {0x20f1, NULL, "a 40 GB A100", "a100", false},
     {0x20b2, "\\bA[18]00\\b", "an A100", "a100", true},
     {0x20b5, NULL, "an A100", "a100", true},
+    {0x20f3, NULL, "an A800", "a100", true},
+    {0x20f5, NULL, "an A800", "a100", true},
     {0x2331, "H100 (PCIe|NVL)", "an H100 PCIe card", "h100", false},
     {0x2321, NULL, "an H100 NVL", "h100", false},
     {0x2330, "\\bH100\\b", "an H100", "h100", true},
@@ -38,11 +40,14 @@ static const struct {
     {0x233b, "H200 NVL", "an H200 NVL", "h200", false},
     {0x2335, "\\bH200\\b", "an H200", "h200", true},
     {0x2342, "\\bGH200\\b", "a GH200", "h200", false},
+    {0x2348, NULL, "a GH200", "h200", false},
+    {0x232c, NULL, "an H20", "h100", false},
     {0x2329, "\\bH20\\b", "an H20", "h100", false},
     {0x2901, "\\bB200\\b", "a B200", "b200", true},
     {0x2941, "\\bGB200\\b", "a GB200", "gb200", true},
-    {0, "\\bB300\\b", "a B300", "b200", false},
-    {0, "\\bGB300\\b", "a GB300", "gb200", false},
+    {0x3182, "\\bB300\\b", "a B300", "b200", false},
+    {0x31c3, NULL, "a GB300", "gb200", false},
+    {0x31c2, "\\bGB300\\b", "a GB300", "gb200", false},
     {0x2684, "RTX 4090", "an RTX 4090", "a100", false},
 };
 
@@ -82,6 +87,7 @@ static void report_weak_gpus(FcSurvey *survey, const FcSeenNode *node) {
 
 static void take_best(FcSeenGpu *best, const FcSeenGpu *gpu, bool with_links) {
     best->device = best->device != 0 ? best->device : gpu->device;
+    best->xgmi_bandwidth = MAX(best->xgmi_bandwidth, gpu->xgmi_bandwidth);
     best->sm = MAX(best->sm, gpu->sm);
     best->pcie_bandwidth = MAX(best->pcie_bandwidth, gpu->pcie_bandwidth);
     if (with_links) {
@@ -194,6 +200,20 @@ static void settle_pcie(const Seen *seen, FcSheet *sheet) {
                     "%gGB/s", gbs);
 }
 
+/* One link's rate. The model may only stand in for the GPU, so the GPU's own signs come first. */
+static double link_gbs(const Seen *seen, const FcSheet *sheet) {
+    const char *name = seen->name != NULL ? seen->name : "";
+    if (seen->gpu.xgmi_bandwidth > 0) {
+        return seen->gpu.xgmi_bandwidth / FC_GBS;
+    }
+    if (seen->gpu.sm == 86 || g_regex_match_simple("RTX (3090|A\\d{4})|\\bA40\\b", name, 0, 0)) {
+        return 14;
+    }
+    return seen->gpu.sm == 60 || strstr(name, "P100") != NULL
+               ? 20
+               : GENERATIONS[generation_of(sheet)].nvlink_gbs;
+}
+
 static void settle_scale_up(const Seen *seen, FcSheet *sheet) {
     const FcAccelerator *entry = catalogued(sheet);
     if (seen->linked == NULL) {
@@ -213,8 +233,7 @@ static void settle_scale_up(const Seen *seen, FcSheet *sheet) {
                         "scale-up.kind", "mesh");
     }
     fc_sheet_put(sheet, "scale-up.kind", "%s", switched ? "switch" : "mesh");
-    fc_sheet_put(sheet, "scale-up.bandwidth", "%gGB/s",
-                 seen->gpu.nvlinks * GENERATIONS[generation_of(sheet)].nvlink_gbs);
+    fc_sheet_put(sheet, "scale-up.bandwidth", "%gGB/s", seen->gpu.nvlinks * link_gbs(seen, sheet));
     if (switched && seen->linked->island_nodes > 1) {
         fc_sheet_assume(sheet, FC_ASSUMED, "the dump holds so many hosts of one NVLink domain",
                         "scale-up.nodes", "%d", seen->linked->island_nodes);
@@ -247,8 +266,12 @@ void fc_settle_nics(const FcNicChoice *choice, bool wired, FcSheet *sheet) {
     if (choice->bandwidth > 0) {
         fc_sheet_put(sheet, "nic.bandwidth", "%gGb/s", fc_gbps(choice->bandwidth));
     }
+    /* Several ports for one GPU share what is usual for it. */
+    const int ports = MAX(1, fc_sheet_count(sheet, "nic.count", 1) /
+                                 MAX(1, fc_sheet_count(sheet, "node.accelerators", 1)));
     fc_sheet_assume(sheet, FC_GUESSED, "no file gives the NICs' speed; this is usual with the GPU",
-                    "nic.bandwidth", "%gGb/s", GENERATIONS[generation_of(sheet)].usual_nic_gbps);
+                    "nic.bandwidth", "%gGb/s",
+                    GENERATIONS[generation_of(sheet)].usual_nic_gbps / ports);
     if (choice->transport != FC_UNKNOWN) {
         fc_sheet_put(sheet, "nic.transport", "%s", FC_TRANSPORT_NAMES[choice->transport]);
     }

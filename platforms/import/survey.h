@@ -22,7 +22,8 @@ typedef struct {
     int device; /* its PCI id */
     int sm;
     int nvlinks;
-    int peers; /* GPUs that those lead to directly */
+    int peers;             /* GPUs that those lead to directly */
+    double xgmi_bandwidth; /* of one link; an AMD GPU's count as its NVLinks */
     int pcie_lanes;
     double pcie_bandwidth;
 } FcSeenGpu;

@@ -398,8 +398,9 @@ static bool follows_last_error(const FcLog *log, int64_t number) {
 
 /* Most of a job's own lines hold nothing that take_other_line() looks for. */
 static bool may_matter(const char *line) {
-    static const char *const CUES[] = {"CCL",           "Last error:", "EI00", "EJ00",
-                                       " insufficient", " not yet ",   "# ",   "TIME LIMIT"};
+    static const char *const CUES[] = {"CCL",           "Last error:", "EI00",    "EJ00",
+                                       " insufficient", " not yet ",   "# ",      "TIME LIMIT",
+                                       "CUDA ",         "Error: ",     "ERR02200"};
     FcSieve sieve;
     fc_sieve_fill(&sieve, line);
     for (size_t i = 0; i < G_N_ELEMENTS(CUES); i++) {
@@ -423,9 +424,7 @@ static void take_other_line(FcLog *log, const char *line, int64_t number) {
     if (signature != NULL) {
         const char *part = last_error != NULL ? last_error : fc_hccl_code(line);
         report(log, signature, NULL, plain_evidence(log, line, part, number), line);
-    } else if ((names_library || strstr(line, " insufficient") != NULL ||
-                strstr(line, " not yet ") != NULL) &&
-               (signature = fc_signature_of_program(line)) != NULL) {
+    } else if ((signature = fc_signature_of_program(line)) != NULL) {
         take_program_line(log, signature, line, number);
     } else if (names_library) {
         note_version(log, line);

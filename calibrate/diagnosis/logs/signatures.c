@@ -39,7 +39,10 @@ static const FcSignature WARNINGS[] = {
     {"rdma-error",
      FC_SEVERITY_ERROR,
      FC_ECHO_UNEXPLAINED,
-     {{COMPLETION}, {"async fatal event"}},
+     {{COMPLETION},
+      {"async fatal event"},
+      {"async", "catastrophic error"},
+      {"NET/OFI", "completed with error"}},
      "An RDMA operation or adapter failed.",
      "Read the kernel's log and the port counters on this host and on the peer."},
     {"rdma-port-down",
@@ -54,16 +57,45 @@ static const FcSignature WARNINGS[] = {
      {{"CUDA driver version is insufficient"}},
      "The program or NCCL was built for a newer CUDA than the driver supports.",
      "Upgrade the driver, or use a build for the CUDA version that nvidia-smi shows."},
+    {"driver-mismatch",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_NONE,
+     {{"Driver/library version mismatch"}},
+     "The driver's libraries are not of the version of its kernel module, as after an upgrade.",
+     "Reboot the node. In a container, use the host's driver libraries."},
     {"fabric-manager-down",
      FC_SEVERITY_ERROR,
      FC_ECHO_NONE,
      {{"system not yet initialized"}},
      "CUDA error 802: Fabric Manager is not running, so the NVSwitches are not set up.",
      "Enable and start nvidia-fabricmanager, of the same version as the driver."},
+    {"gpu-hardware-error",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_NONE,
+     {{"uncorrectable ECC error encountered"}, {"uncorrectable NVLink error detected"}},
+     "A GPU's memory or NVLink had an error that could not be corrected.",
+     "Drain the node, and read its Xid errors in the kernel log. Reset the GPU, and replace it if "
+     "they return."},
+    {"nvlink-unusable",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_NONE,
+     {{"P2P is disabled between NVLINK connected GPUs", "hardware issue"}},
+     "Two GPUs that NVLink joins may not reach each other, which points to a hardware fault.",
+     "Check nvidia-smi nvlink --status, Fabric Manager's log and the Xid errors, then reset the "
+     "GPUs."},
+    {"imex-down",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_NONE,
+     {{"MNNVL", "is available but not working"}},
+     "NVLink joins the nodes, but IMEX, which lets them share memory, is not working.",
+     "Check nvidia-imex-ctl -N, and that the job sees /dev/nvidia-caps-imex-channels. "
+     "NCCL_MNNVL_ENABLE=0 is a slow stopgap."},
     {"nvls-setup-failed",
      FC_SEVERITY_ERROR,
      FC_ECHO_NONE,
-     {{"nvls.cc", "invalid argument"}, {"Failed to bind NVLink SHARP"}},
+     {{"nvls.cc", "invalid argument"},
+      {"nvls.cc", "in the present state"},
+      {"Failed to bind NVLink SHARP"}},
      "NVLS (NVLink SHARP) could not be set up: Fabric Manager was restarted without a GPU reset, "
      "or an NVSwitch is faulty.",
      "Reboot the node, or reset its GPUs and restart Fabric Manager. NCCL_NVLS_ENABLE=0 is a "
@@ -74,7 +106,7 @@ static const FcSignature WARNINGS[] = {
      {{"failed to extend /dev/shm/nccl-"},
       {"posix_fallocate failed"},
       {"Error while creating shared memory segment"}},
-     "/dev/shm is too small (64 MB in Docker) or full.",
+     "/dev/shm is too small (64 MB in Docker), full or not writable.",
      "Run the container with --shm-size=1g or a memory-backed volume, and clear stale "
      "/dev/shm/nccl-* files."},
     {"memlock-limit",
@@ -91,6 +123,20 @@ static const FcSignature WARNINGS[] = {
      "A queue pair could not be connected, which on RoCE usually means a wrong GID.",
      "Before NCCL 2.21, set NCCL_IB_GID_INDEX to the RoCE v2 entry that show_gids lists. From "
      "2.21, leave it unset."},
+    {"rdma-unreachable",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_NONE,
+     {{"ibv_modify_qp failed"}},
+     "A queue pair could not be connected. Usually the NIC has no path to its peer's, or no "
+     "address at that GID.",
+     "Restrict NCCL_IB_HCA to the compute NICs, and test each against the peer with ib_write_bw. "
+     "Where rails are not routed to each other, set NCCL_CROSS_NIC=0."},
+    {"no-network",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_NONE,
+     {{"Error: network ", " not found"}, {"Failed to initialize any NET plugin"}},
+     "No network could be started, or not the one that NCCL_NET names.",
+     "Check NCCL_NET, and that the job sees that network's plugin and devices."},
     {"socket-unreachable",
      FC_SEVERITY_ERROR,
      FC_ECHO_UNEXPLAINED,
@@ -114,8 +160,8 @@ static const FcSignature WARNINGS[] = {
     {"ranks-disagree",
      FC_SEVERITY_ERROR,
      FC_ECHO_NONE,
-     {{"essage truncated"}, {"collective mismatch error"}},
-     "The ranks disagree on a message's size, or on their settings.",
+     {{"essage truncated"}, {"collective mismatch error"}, {"Bootstrap Root : mismatch"}},
+     "The ranks disagree on a message's size, on how many they are, or on their settings.",
      "Compare their calls with NCCL_DEBUG_SUBSYS=COLL, and their NCCL_* variables."},
     {"no-algorithm",
      FC_SEVERITY_ERROR,
@@ -129,7 +175,7 @@ static const FcSignature WARNINGS[] = {
      FC_SEVERITY_ERROR,
      FC_ECHO_NONE,
      {{"Attempted to connect incompatible devices"},
-
+      {"devices with different link_layer"},
       {"incompatible with the local"}},
      "InfiniBand and RoCE adapters are mixed.",
      "Restrict NCCL_IB_HCA to adapters of one kind."},
@@ -157,6 +203,12 @@ static const FcSignature WARNINGS[] = {
      {{"Cuda failure"}},
      "A CUDA call inside NCCL failed. An earlier kernel of the program may have caused it.",
      "Look for Xid errors in this host's kernel log, and rerun with CUDA_LAUNCH_BLOCKING=1."},
+    {"gpu-allocation-failed",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_UNEXPLAINED,
+     {{"Failed to CUDA calloc"}},
+     "NCCL could not allocate GPU memory. Unless an earlier CUDA call failed, none is left.",
+     "Leave more GPU memory free, or use fewer communicators or channels."},
     {0},
 };
 
@@ -169,6 +221,35 @@ static const FcSignature OF_PROGRAMS[] = {
      "matching call, less often the network failed.",
      "Compare the sequence numbers across ranks, and read the log of any rank that did not time "
      "out. Set TORCH_NCCL_TRACE_BUFFER_SIZE=2000 for the flight recorder."},
+    {"watchdog-stuck",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_TIMEOUT,
+     {{"watchdog got stuck"}, {"Heartbeat monitor timed out"}},
+     "PyTorch's watchdog itself made no progress: a CUDA or NCCL call hangs, or another thread "
+     "holds Python's lock.",
+     "Dump the rank's stacks with py-spy, and look for Xid errors in its host's kernel log."},
+    {"program-out-of-memory",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_NONE,
+     {{"OutOfMemoryError: CUDA out of memory"}, {"Error: CUDA error: out of memory"}},
+     "The program ran out of GPU memory. Its peers then see a closed connection or a timeout.",
+     "Use a smaller batch or more sharding, and check that no other process holds the GPU."},
+    {"program-cuda-error",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_UNEXPLAINED,
+     {{"Error: CUDA error: "}, {"exception: CUDA error: "}, {"Test CUDA failure"}},
+     "A CUDA call of the program failed. PyTorch's watchdog reports such errors too, whichever "
+     "kernel caused them.",
+     "Look for Xid errors in this host's kernel log, and rerun with CUDA_LAUNCH_BLOCKING=1."},
+    {"rendezvous-failed",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_OF_PEER,
+     {{"is setting up NCCL communicator and retrieving"},
+      {"DistStoreError: "},
+      {"DistNetworkError: "}},
+     "The ranks did not meet in PyTorch's store: one never started, came late or exited, or the "
+     "store's port cannot be used.",
+     "Read rank 0's log, and check MASTER_ADDR, MASTER_PORT and WORLD_SIZE on every node."},
     {"call-failed",
      FC_SEVERITY_ERROR,
      FC_ECHO_EXIT,
@@ -177,7 +258,13 @@ static const FcSignature OF_PROGRAMS[] = {
       {"exception: NCCL error"},
       {"Test NCCL failure"},
       {"NCCL communicator was aborted"},
-      {"Error: NCCL Error "}},
+      {"Error: NCCL Error "},
+      {"Some NCCL operations have failed or timed out"},
+      {"dump signal due to a collective timeout"},
+      {"NCCL operation ", ") failed: "},
+      {"NcclError: "},
+      {"Failed, NCCL error"},
+      {"ncclCommInitRank failed"}},
      "The program reports that a call to NCCL failed. This is a symptom.",
      "The earliest NCCL WARN on any rank is the best lead. If there is none, rerun with "
      "NCCL_DEBUG=INFO."},
@@ -221,9 +308,16 @@ static const FcSignature OF_HCCL[] = {
     {"hccl-port-in-use",
      FC_SEVERITY_ERROR,
      FC_ECHO_NONE,
-     {{"EI0019"}},
-     "EI0019: HCCL could not bind its port.",
+     {{"EI0019"}, {"EJ0003"}},
+     "EI0019 or EJ0003: HCCL could not bind its port.",
      "End the process that holds it, such as an earlier job, or move HCCL_IF_BASE_PORT."},
+    {"hccl-device-busy",
+     FC_SEVERITY_ERROR,
+     FC_ECHO_NONE,
+     {{"EJ0001"}},
+     "EJ0001: the NPU's communication process did not start, usually because an earlier job still "
+     "holds it.",
+     "End that job's processes, which npu-smi info lists, and wait ten seconds."},
     {"hccl-discovery-failed",
      FC_SEVERITY_ERROR,
      FC_ECHO_OF_PEER,
@@ -249,11 +343,18 @@ static const FcSignature OF_HCCL[] = {
     {"hccl-error",
      FC_SEVERITY_ERROR,
      FC_ECHO_EXIT,
-     {{"EI"}, {"EJ"}, {"[ERROR] HCCL("}},
+     {{"EI"}, {"EJ"}, {"HCCL"}, {"ERR02200"}},
      "HCCL reports an error of no known cause.",
      "Start from the earliest [ERROR] in the plog files of all the ranks."},
     {0},
 };
+
+static const char *const OF_CUDA[] = {"driver version is insufficient",
+                                      "uncorrectable ECC error encountered",
+                                      "uncorrectable NVLink error detected", NULL};
+
+static const char *const HCCL_FAILURES[] = {
+    "[ERROR] HCCL(", "HCCL error in: ", "HCCL function error", "ERR02200 DIST", NULL};
 
 static const char *const HARMLESS[] = {
     "Plugin",
@@ -308,11 +409,11 @@ const FcSignature *fc_signature_of_warning(const char *line) {
 }
 
 const FcSignature *fc_signature_of_program(const char *line) {
-    /* The program meets these two before NCCL can. */
-    const bool of_cuda = strstr(line, "driver version is insufficient") != NULL ||
-                         (strstr(line, "system not yet initialized") != NULL &&
-                          (strstr(line, "802") != NULL || strstr(line, "uda") != NULL ||
-                           strstr(line, "CUDA") != NULL));
+    /* The program can meet these before NCCL does. */
+    const bool of_cuda =
+        holds_any(line, OF_CUDA) || (strstr(line, "system not yet initialized") != NULL &&
+                                     (strstr(line, "802") != NULL || strstr(line, "uda") != NULL ||
+                                      strstr(line, "CUDA") != NULL));
     return of_cuda ? first_fit(WARNINGS, line) : first_fit(OF_PROGRAMS, line);
 }
 
@@ -331,9 +432,8 @@ const char *fc_hccl_code(const char *line) {
 }
 
 const FcSignature *fc_signature_of_hccl(const char *line) {
-    return fc_hccl_code(line) != NULL || strstr(line, "[ERROR] HCCL(") != NULL
-               ? first_fit(OF_HCCL, line)
-               : NULL;
+    return fc_hccl_code(line) != NULL || holds_any(line, HCCL_FAILURES) ? first_fit(OF_HCCL, line)
+                                                                        : NULL;
 }
 
 bool fc_warning_is_harmless(const char *message) {

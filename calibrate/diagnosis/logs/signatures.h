@@ -13,7 +13,7 @@ typedef enum {
     FC_ECHO_EXIT, /* the program reports that a call failed */
 } FcEcho;
 
-enum { FC_MOST_CUES = 8, FC_CUE_PARTS = 2 };
+enum { FC_MOST_CUES = 12, FC_CUE_PARTS = 2 };
 
 typedef struct {
     const char *rule;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/units.h"
+#include "calibrate/benchmark/format.h"
 #include "calibrate/errors.h"
 #include "calibrate/readers/log_text.h"
 
@@ -49,6 +50,12 @@ bool fc_read_kernel_speeds(const char *path, const FcAccelerator *accelerator, F
     g_autofree char *text = fc_file_read_text(path, error);
     if (text == NULL) {
         return false;
+    }
+    static FcPattern title = {.text = FC_BENCH_TITLE " (\\d+)"};
+    g_auto(GStrv) format = fc_pattern_groups(&title, text);
+    if (format != NULL && g_ascii_strtod(format[1], NULL) > FC_BENCH_FORMAT) {
+        return fc_fail(error, "%s has format %s, and this Fabricast reads %d; upgrade Fabricast",
+                       path, format[1], FC_BENCH_FORMAT);
     }
     g_autoptr(GArray) multiplies = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(double));

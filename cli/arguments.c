@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/names.h"
+#include "base/report.h"
 
 #include <string.h>
 
@@ -143,6 +144,15 @@ bool fc_flag_given(const FcArguments *arguments, const FcFlag *flag) {
 
 const char *fc_flag_text(const FcArguments *arguments, const FcFlag *flag) {
     return fc_flag_texts(arguments, flag)[0];
+}
+
+void fc_warn_of_idle_flags(const FcArguments *arguments, const FcFlag *const *flags,
+                           const char *where, GPtrArray *warnings) {
+    for (; *flags != NULL; flags++) {
+        if (fc_flag_given(arguments, *flags)) {
+            fc_lines_add(warnings, "--%s changes nothing %s", (*flags)->name, where);
+        }
+    }
 }
 
 bool fc_flag_blame(const FcFlag *flag, GError **error) {

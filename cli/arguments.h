@@ -47,5 +47,11 @@ bool fc_flag_quantity(const FcArguments *arguments, const FcFlag *flag, FcQuanti
 bool fc_flag_choice(const FcArguments *arguments, const FcFlag *flag, const char *const *names,
                     int *index, GError **error);
 
+/* Adds a warning for each of `flags`, which end with NULL, that is given: "--NAME changes nothing
+ * WHERE". */
+void fc_warn_of_idle_flags(const FcArguments *arguments, const FcFlag *const *flags,
+                           const char *where, GPtrArray *warnings);
+#define FC_FLAGS(...) ((const FcFlag *const[]){__VA_ARGS__, NULL})
+
 /* Puts the flag's name before the message already in `error`, and is false. */
 bool fc_flag_blame(const FcFlag *flag, GError **error);

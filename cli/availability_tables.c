@@ -20,7 +20,7 @@ static void add_loss(FcTable *table, const char *cause, FcClassLoss loss, bool o
         fc_put_number(row, "lost_work_h",
                       loss.lost_work > 0 ? loss.lost_work * HOURS_IN_30_DAYS : NAN);
         fc_put_number(row, "slowed_h", loss.slowed > 0 ? loss.slowed * HOURS_IN_30_DAYS : NAN);
-        fc_put_number(row, "hours", share * HOURS_IN_30_DAYS);
+        fc_put_number(row, "total_h", share * HOURS_IN_30_DAYS);
         fc_put_number(row, "share", share);
     }
 }
@@ -31,7 +31,7 @@ void fc_add_loss_table(const FcScenario *scenario, const FcAvailability *solved,
                                        {"down_h", "down", "h", FC_CELL_FIXED},
                                        {"lost_work_h", "work lost", "h", FC_CELL_FIXED},
                                        {"slowed_h", "slowed", "h", FC_CELL_FIXED},
-                                       {"hours", "in all", "h", FC_CELL_FIXED},
+                                       {"total_h", "in all", "h", FC_CELL_FIXED},
                                        {"share", "of the time", "", FC_CELL_PERCENT},
                                        {0}};
     FcTable *table = fc_report_add_table(
@@ -53,7 +53,7 @@ bool fc_add_lever_table(const FcScenario *scenario, const FcAvailability *solved
     static const FcColumn COLUMNS[] = {{"change", "with", "", FC_CELL_TEXT},
                                        {"availability", "availability", "", FC_CELL_NINES},
                                        {"goodput", "goodput", "", FC_CELL_NINES},
-                                       {"hours_gained", "gained in 30 days", "h", FC_CELL_FIXED},
+                                       {"gained_h", "gained in 30 days", "h", FC_CELL_FIXED},
                                        {0}};
     g_autoptr(GArray) levers = fc_try_levers(scenario, solved, error);
     FcTable *table = fc_report_add_table(report, "levers", "What matters most, by the chain");
@@ -64,7 +64,7 @@ bool fc_add_lever_table(const FcScenario *scenario, const FcAvailability *solved
         fc_put_text(row, "change", lever->change);
         fc_put_number(row, "availability", lever->availability);
         fc_put_number(row, "goodput", lever->goodput);
-        fc_put_number(row, "hours_gained", (lever->goodput - solved->goodput) * HOURS_IN_30_DAYS);
+        fc_put_number(row, "gained_h", (lever->goodput - solved->goodput) * HOURS_IN_30_DAYS);
     }
     return levers != NULL;
 }

@@ -227,3 +227,31 @@ void fc_add_verdict(const FcSide *sides, int count, bool of_job, FcReport *repor
     }
     answer_at(sides, count, rows - 1, of_job, report->answer);
 }
+
+static FcTable *table_like(const FcTable *own, FcReport *report) {
+    for (guint i = 0; i < report->tables->len; i++) {
+        FcTable *table = report->tables->pdata[i];
+        if (g_str_equal(table->key, own->key)) {
+            return table;
+        }
+    }
+    FcTable *table = fc_report_add_table(report, own->key, own->title);
+    fc_table_add_columns(table,
+                         (const FcColumn[]){{"platform", "platform", "", FC_CELL_TEXT}, {0}});
+    g_array_append_vals(table->columns, own->columns->data, own->columns->len);
+    return table;
+}
+
+void fc_add_explanations(const FcSide *sides, int count, FcReport *report) {
+    for (const FcSide *side = sides; side < sides + count; side++) {
+        for (guint t = 1; side->run != NULL && t < side->run->tables->len; t++) {
+            const FcTable *own = side->run->tables->pdata[t];
+            FcTable *table = table_like(own, report);
+            for (size_t i = 0; i < json_array_size(own->rows); i++) {
+                json_t *row = fc_table_add_row(table);
+                fc_put_text(row, "platform", side->label);
+                json_object_update(row, json_array_get(own->rows, i));
+            }
+        }
+    }
+}

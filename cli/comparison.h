@@ -15,3 +15,6 @@ void fc_add_differences(const FcSide *sides, int count, FcReport *report);
 
 /* Adds the sides' rows with their gaps to the quickest, and the answer at the last size. */
 void fc_add_verdict(const FcSide *sides, int count, bool of_job, FcReport *report);
+
+/* Each further table of the sides' runs as one table, with a `platform` in every row. */
+void fc_add_explanations(const FcSide *sides, int count, FcReport *report);

@@ -54,6 +54,14 @@ static bool check_flags(const FcArguments *arguments, FcReport *report, GError *
                    ? fc_fail(error, "the trace says what --%s would; drop one", in_trace->name)
                    : fc_fail(error, "--trace-nodes is about a trace; add --fault-trace");
     }
+    const char *spares = fc_flag_text(arguments, &FC_FLAG_SPARES);
+    if (fc_flag_given(arguments, &FC_FLAG_MTBF) &&
+        !(spares != NULL && g_str_has_suffix(spares, "%")) &&
+        first_given(arguments, FC_FLAGS(&FC_FLAG_PLATFORM, &FC_FLAG_FAULT_MODEL)) == NULL) {
+        fc_warn_of_idle_flags(arguments, FC_FLAGS(&FC_FLAG_NODES),
+                              "with --mtbf, which is the whole job's; --node-mtbf is one node's",
+                              report->warnings);
+    }
     if (of_speed != NULL && !has_job) {
         fc_lines_add(report->warnings, "--%s changes only the speed of a --job", of_speed->name);
     }
@@ -116,7 +124,10 @@ static bool read_trace(const FcArguments *arguments, FcFaultCase *own, const FcF
                        "number with --trace-nodes",
                        own->trace->nodes_seen);
     }
-    if (sized && !fc_flag_given(arguments, &FC_FLAG_TRACE_NODES)) {
+    if (!sized) {
+        fc_warn_of_idle_flags(arguments, FC_FLAGS(&FC_FLAG_TRACE_NODES),
+                              "without the job's own size; add --nodes", report->warnings);
+    } else if (!fc_flag_given(arguments, &FC_FLAG_TRACE_NODES)) {
         fc_lines_add(report->warnings,
                      "the trace is taken to be of %d nodes; if it is not, add --trace-nodes",
                      nodes);

@@ -61,6 +61,28 @@ bool fc_read_library_settings(const FcArguments *arguments, FcLibrarySettings *s
                        &settings->queue_pairs, error);
 }
 
+static void put_if_set(json_t *inputs, const char *key, int64_t value) {
+    json_object_set_new(inputs, key, value > 0 ? json_integer(value) : json_null());
+}
+
+void fc_record_library_settings(const FcLibrarySettings *settings, json_t *inputs) {
+    put_if_set(inputs, "channels", settings->channels);
+    put_if_set(inputs, "threads", settings->threads);
+    put_if_set(inputs, "buffer_bytes", settings->buffer_bytes);
+    fc_put_whole(inputs, "queue_pairs", MAX(1, settings->queue_pairs));
+    fc_put_bool(inputs, "pxn", !settings->no_pxn);
+    fc_put_bool(inputs, "nvls", !settings->no_nvls);
+    fc_put_bool(inputs, "sharp", !settings->no_sharp);
+}
+
+void fc_warn_of_idle_queue_pairs(const FcLibrarySettings *settings, bool under_ecmp,
+                                 FcReport *report) {
+    if (settings->queue_pairs > 1 && !under_ecmp) {
+        fc_lines_add(report->warnings, "--queue-pairs changes only how ECMP spreads traffic, and "
+                                       "this job has none under ECMP");
+    }
+}
+
 static FcCommunicator *read_communicator(const FcArguments *arguments, const FcSetting *setting,
                                          uint64_t seed, GError **error) {
     FcPlacementRequest request = {.policy = fc_flag_text(arguments, &FC_FLAG_PLACEMENT)};
@@ -88,11 +110,9 @@ static bool add_job(const FcArguments *arguments, const FcSetting *setting, GArr
     }
     g_array_append_val(calls, call);
     fc_warn_of_dead_nodes(call.comm, report->warnings);
-    if (call.comm->settings.queue_pairs > 1 &&
-        (setting->platform->routing != FC_ROUTING_ECMP || call.comm->islands == 1)) {
-        fc_lines_add(report->warnings, "--queue-pairs changes only how ECMP spreads traffic, and "
-                                       "this job has none under ECMP");
-    }
+    fc_warn_of_idle_queue_pairs(
+        &call.comm->settings,
+        setting->platform->routing == FC_ROUTING_ECMP && call.comm->islands > 1, report);
     return true;
 }
 
@@ -128,13 +148,7 @@ static void record_inputs(const FcArguments *arguments, const FcCall *call, json
     fc_put_text(inputs, "placement", placement != NULL ? placement : "packed");
     fc_put_text(inputs, "algo", fc_algo_name(call->algo));
     fc_put_text(inputs, "proto", fc_proto_name(call->proto));
-    fc_put_whole(inputs, "channels", comm->settings.channels);
-    fc_put_whole(inputs, "threads", comm->settings.threads);
-    fc_put_whole(inputs, "buffer_size", comm->settings.buffer_bytes);
-    fc_put_whole(inputs, "queue_pairs", comm->settings.queue_pairs);
-    fc_put_bool(inputs, "pxn", !comm->settings.no_pxn);
-    fc_put_bool(inputs, "nvls", !comm->settings.no_nvls);
-    fc_put_bool(inputs, "sharp", !comm->settings.no_sharp);
+    fc_record_library_settings(&comm->settings, inputs);
     fc_put_texts(inputs, "with", fc_flag_texts(arguments, &FC_FLAG_WITH));
 }
 

@@ -30,6 +30,9 @@ extern const FcFlag FC_FLAG_WITH;
 
 bool fc_read_library_settings(const FcArguments *arguments, FcLibrarySettings *settings,
                               GError **error);
+void fc_record_library_settings(const FcLibrarySettings *settings, json_t *inputs);
+void fc_warn_of_idle_queue_pairs(const FcLibrarySettings *settings, bool under_ecmp,
+                                 FcReport *report);
 
 /* FcCall: the command's own, then one for each --with. The array owns their communicators. `bytes`
  * is 0 where the size is left to the sweep. */

@@ -139,6 +139,7 @@ static bool run_command(const FcCommand *command, const FcArguments *arguments,
         !fc_check_outputs(arguments, &OUTPUT, error)) {
         return false;
     }
+    fc_put_text(report->inputs, "version", FC_VERSION);
     report->words = typed;
     report->for_page = tabular && format == FC_FORMAT_HTML;
     report->document_format = format;

@@ -15,8 +15,8 @@ const FcFlag FC_FLAG_DEGRADE = {"degrade", 0, "PART=FACTOR",
                                 FC_REPEATED};
 const FcFlag FC_FLAG_CALIBRATION = {"calibration", 0, "FILE",
                                     "fitted parameters, from 'fabricast calibrate'", FC_READ};
-const FcFlag FC_FLAG_SEED = {"seed", 0, "N", "for ECMP hashes and random placement (default: 1)",
-                             FC_ONCE};
+const FcFlag FC_FLAG_SEED = {
+    "seed", 0, "N", "for ECMP hashes, random placement and simulated faults (default: 1)", FC_ONCE};
 
 const FcFlag FC_FLAG_JOB = {"job", 0, "NAME|FILE",
                             "a stock job or a job file; --set overrides it too, like parallel.tp=4",
@@ -90,7 +90,6 @@ FcSetting *fc_setting_load(const FcArguments *arguments, FcReport *report, GErro
         return NULL;
     }
     fc_lines_add_all(report->warnings, setting->platform->warnings);
-    fc_put_text(report->inputs, "version", FC_VERSION);
     fc_put_text(report->inputs, "platform", fc_flag_text(arguments, &FC_FLAG_PLATFORM));
     fc_put_texts(report->inputs, "set", fc_flag_texts(arguments, &FC_FLAG_SET));
     fc_put_texts(report->inputs, "degrade", fc_flag_texts(arguments, &FC_FLAG_DEGRADE));

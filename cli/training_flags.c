@@ -86,6 +86,17 @@ static bool read_slow_gpus(const FcArguments *arguments, FcTrainingRequest *requ
     return true;
 }
 
+static bool read_settings(const FcArguments *arguments, FcTrainingSetup *setup, FcReport *report,
+                          GError **error) {
+    FcLibrarySettings *settings = &setup->options.settings;
+    if (!fc_read_library_settings(arguments, settings, error)) {
+        return false;
+    }
+    fc_record_library_settings(settings, report->inputs);
+    fc_warn_of_idle_queue_pairs(settings, setup->platform->routing == FC_ROUTING_ECMP, report);
+    return true;
+}
+
 static bool read_kernels(const FcArguments *arguments, FcTrainingSetup *setup, FcReport *report,
                          GError **error) {
     const char *path = fc_flag_text(arguments, &FC_FLAG_KERNELS);
@@ -163,15 +174,15 @@ FcTrainingRequest *fc_read_training(const FcArguments *arguments, const FcSettin
                                         .folding = folding},
                                        fc_default_speeds()->speeds,
                                        0};
-    fc_put_text(report->inputs, "placement", request->setup.options.placement);
+    const char *placement = request->setup.options.placement;
+    fc_put_text(report->inputs, "placement", placement != NULL ? placement : "packed");
     fc_put_texts(report->inputs, "slow_gpu", fc_flag_texts(arguments, &FC_FLAG_SLOW_GPU));
-    const bool read =
-        fc_read_job(arguments, &request->job, report, error) &&
-        read_sizes(arguments, setting->platform, request->sizes, error) &&
-        fc_read_library_settings(arguments, &request->setup.options.settings, error) &&
-        read_slow_gpus(arguments, request, error) &&
-        read_kernels(arguments, &request->setup, report, error) &&
-        read_efficiency(arguments, request, report, error);
+    const bool read = fc_read_job(arguments, &request->job, report, error) &&
+                      read_sizes(arguments, setting->platform, request->sizes, error) &&
+                      read_settings(arguments, &request->setup, report, error) &&
+                      read_slow_gpus(arguments, request, error) &&
+                      read_kernels(arguments, &request->setup, report, error) &&
+                      read_efficiency(arguments, request, report, error);
     return read ? g_steal_pointer(&request) : NULL;
 }
 

@@ -136,7 +136,7 @@ static void the_stock_model_has_llama_3s_rate_and_scales_with_the_parts(void **s
     assert_contains(text(row_of(document, "sources", 0), "source"), "assumed");
     double share = number(result(document, 0), "goodput");
     for (size_t i = 0; row_of(document, "losses", i) != NULL; i++) {
-        share += number(row_of(document, "losses", i), "hours") / 720;
+        share += number(row_of(document, "losses", i), "total_h") / 720;
     }
     assert_close(share, 1, 1e-7);
     assert_close(number(row_of(document, "levers", 0), "goodput"),

@@ -89,6 +89,7 @@ static void every_flag_changes_the_time(void **state) {
     }
     /* The slowest GPU holds back all. */
     assert_between(step_time(*state, FLAGS[0]) / usual, 1.6, 2);
+    assert_close(step_time(*state, "--no-fold"), usual, 1e-6);
 }
 
 static void a_job_too_large_is_answered_and_marked(void **state) {

@@ -167,7 +167,7 @@ static void a_stall_shows_across_the_files_of_ranks(void **state) {
     write_log(*state, "n2.log", OTHER INIT(8, "START"));
     g_autoptr(json_t) document = diagnose(*state, 1, ".");
     assert_string_equal(text(result(document, 0), "rule"), "init-stalled");
-    assert_string_equal(text(result(document, 0), "ranks"), "0,8");
+    assert_string_equal(text(result(document, 0), "rank_list"), "0,8");
 }
 
 static void any_bytes_can_be_read(void **state) {

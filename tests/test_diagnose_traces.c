@@ -303,7 +303,7 @@ static void an_export_gives_the_worked_answers(void **state) {
     g_autoptr(json_t) report = diagnose(shell, 1, "-p h200-node a*.sqlite");
     assert_figure(collective(report, "all_gather"), "total_us", 5000);
     assert_figure(collective(report, "all_gather"), "total_bytes", 20 * 8192);
-    assert_figure(row_at(report, "trace_ranks", 0), "overlap", 0.125);
+    assert_figure(row_at(report, "trace_ranks", 0), "overlapped_share", 0.125);
     assert_figure(row_at(report, "trace_ranks", 1), "exposed_us", 1000);
     assert_string_equal(text(row_at(report, "trace_lateness", 0), "gpu"), "GPU 1, pid 501");
     assert_figure(row_at(report, "trace_lateness", 0), "late_us", 3000);

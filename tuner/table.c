@@ -121,8 +121,11 @@ static void read_lines(FILE *file, size_t ranks, size_t nodes, FcTunerTable *tab
             table->fault = table->fault != NULL ? table->fault : "too many lines";
         } else if (count > 0 && !titled) {
             titled = count == 2 && same_word(words[0], FC_TUNER_TITLE) &&
-                     read_number(words[1], FC_TUNER_FORMAT, &format) && format > 0;
-            table->fault = titled ? NULL : "no title of a format that this plugin reads";
+                     read_number(words[1], SIZE_MAX, &format) && format > 0;
+            table->fault = !titled ? "no title of a format that this plugin reads"
+                           : format > FC_TUNER_FORMAT
+                               ? "a later format than this plugin reads; upgrade Fabricast"
+                               : NULL;
         } else if (count > 0) {
             table->fault = count == FIELD_COUNT ? take_row(words, ranks, nodes, table)
                                                 : "a row without its eight fields";

@@ -109,6 +109,9 @@ static bool examine_kinds(const FcExamination *examination, const Sorting *sorti
         }
         fc_lines_add(examination->report->preface, "Read as %s: %u file%s.", EXAMINERS[k]->name,
                      paths->len, paths->len == 1 ? "" : "s");
+        if (examination->used != NULL) {
+            *examination->used |= EXAMINERS[k]->uses;
+        }
         g_ptr_array_sort(paths, compare_paths);
         g_ptr_array_add(paths, NULL);
         if (!EXAMINERS[k]->examine(examination, (const char *const *)paths->pdata, error)) {

@@ -5,6 +5,12 @@
 #include "calibrate/measurements.h"
 #include "models/calibration.h"
 
+/* What an examiner reads of an FcExamination's input. */
+enum {
+    FC_USES_PLATFORM = 1, /* with the calibration, the seed and the ranks in each node */
+    FC_USES_HINTS = 2,
+};
+
 typedef struct {
     const FcPlatform *platform;       /* NULL without -p */
     const FcCalibration *calibration; /* NULL for the defaults */
@@ -12,6 +18,7 @@ typedef struct {
     uint64_t seed;
     FcFindings *findings;
     FcReport *report; /* for further tables, notes and warnings */
+    unsigned *used;   /* gains the `uses` of each examiner that runs; or NULL */
 } FcExamination;
 
 /* One kind of file that `diagnose` takes. A file goes to every examiner that recognises it. To add
@@ -23,4 +30,5 @@ typedef struct {
     bool (*recognises)(const char *path, const char *head, size_t length);
     /* All its files at once, in order of name. `paths` ends with NULL. */
     bool (*examine)(const FcExamination *examination, const char *const *paths, GError **error);
+    unsigned uses;
 } FcExaminer;

@@ -235,9 +235,9 @@ static json_t *row_of(const Finding *finding) {
     fc_put_text(row, "host", first->evidence.host);
     json_object_set_new(
         row, "rank", first->evidence.rank >= 0 ? json_integer(first->evidence.rank) : json_null());
-    fc_put_text(row, "hosts", hosts);
+    fc_put_text(row, "host_list", hosts);
     fc_put_whole(row, "host_count", g_hash_table_size(finding->hosts));
-    fc_put_text(row, "ranks", ranks);
+    fc_put_text(row, "rank_list", ranks);
     fc_put_whole(row, "rank_count", rank_count);
     return row;
 }

@@ -146,8 +146,8 @@ static bool take_line(Log *log, const char *whole, int line, GError **error) {
         log->run->facts.line = line;
         return fc_log_int(start[1], G_MAXINT) == FC_BENCH_FORMAT ||
                fc_source_fail(log->source, line, error,
-                              "fabricast-bench wrote format %s, and this Fabricast reads %d; use "
-                              "the two from one release",
+                              "fabricast-bench wrote format %s, and this Fabricast reads %d; "
+                              "upgrade Fabricast",
                               start[1], FC_BENCH_FORMAT);
     }
     if (setting != NULL) {

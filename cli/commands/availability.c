@@ -54,15 +54,20 @@ static bool solve_chain_file(const FcArguments *arguments, const char *text, FcR
             return fc_fail(error, "a chain file says all itself; drop --%s", OTHERS[i]->name);
         }
     }
+    fc_warn_of_idle_flags(arguments, FC_FLAGS(&FC_FLAG_SEED), "in a chain, which is solved exactly",
+                          report->warnings);
     g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
     g_auto(GStrv) words =
         g_strsplit(fc_flag_given(arguments, &AT) ? fc_flag_text(arguments, &AT) : "", ",", -1);
+    json_t *recorded = json_array();
+    json_object_set_new(report->inputs, "at_s", recorded);
     for (char **word = words; *word != NULL; word++) {
         double seconds = 0;
         if (!fc_parse_quantity(*word, FC_DURATION, &seconds, error)) {
             return fc_flag_blame(&AT, error);
         }
         g_array_append_val(times, seconds);
+        json_array_append_new(recorded, json_real(seconds));
     }
     return fc_report_chain(text, fc_flag_text(arguments, &FC_FLAG_FAULT_MODEL), times, report,
                            error);
@@ -210,6 +215,17 @@ static bool count_faults(const FcArguments *arguments, const FcRandomness *rando
     return true;
 }
 
+static void warn_of_idle_draws(const FcArguments *arguments, const FcFaultCase *fault_case,
+                               GPtrArray *warnings) {
+    const char *where = "in the chain's answer; add --monte-carlo N";
+    fc_warn_of_idle_flags(arguments,
+                          FC_FLAGS(&FC_FLAG_WEIBULL_SHAPE, &FC_FLAG_BURST, &FC_FLAG_REPAIR_SIGMA),
+                          where, warnings);
+    if (!fault_case->replays && fault_case->training == NULL) {
+        fc_warn_of_idle_flags(arguments, FC_FLAGS(&FC_FLAG_SEED), where, warnings);
+    }
+}
+
 static bool answer_model(const FcArguments *arguments, const FcFaultCase *fault_case,
                          FcReport *report, GError **error) {
     const FcScenario *scenario = fault_case->scenario;
@@ -228,6 +244,8 @@ static bool answer_model(const FcArguments *arguments, const FcFaultCase *fault_
     }
     if (wanted[FC_BY_MONTE_CARLO]) {
         fc_lines_add(report->notes, "Monte Carlo's low and high bound a 95%% confidence interval.");
+    } else {
+        warn_of_idle_draws(arguments, fault_case, report->warnings);
     }
     if (fault_case->training != NULL) {
         add_finish(&answering);
@@ -248,17 +266,46 @@ static bool answer_model(const FcArguments *arguments, const FcFaultCase *fault_
     return true;
 }
 
-static void record_flags(const FcArguments *arguments, FcReport *report) {
-    static const FcFlag *const RECORDED[] = {
-        FC_FAULT_FLAGS,       &FC_FLAG_FAULT_MODEL, &FC_FLAG_NODES, &FC_FLAG_TARGET,
-        &FC_FLAG_FAULT_TRACE, &FC_FLAG_TRACE_NODES, &MONTE_CARLO,   &AT};
-    for (size_t i = 0; i < G_N_ELEMENTS(RECORDED); i++) {
-        g_autofree char *key = g_strdelimit(g_strdup(RECORDED[i]->name), "-", '_');
-        g_autofree char *value = g_strjoinv(" ", (char **)fc_flag_texts(arguments, RECORDED[i]));
-        if (*value != '\0') {
-            fc_put_text(report->inputs, key, value);
+/* Text that is no such quantity is null: it is `best`, or is refused later. */
+static void record_quantities(const FcArguments *arguments, const FcFlag *const *flags,
+                              FcQuantity quantity, json_t *inputs) {
+    for (; *flags != NULL; flags++) {
+        const char *text = fc_flag_text(arguments, *flags);
+        if (text == NULL) {
+            continue;
+        }
+        const bool is_share = g_str_has_suffix(text, "%");
+        const char *unit = quantity == FC_DURATION                 ? "_s"
+                           : is_share && *flags == &FC_FLAG_SPARES ? "_share"
+                                                                   : "";
+        g_autofree char *key = g_strdelimit(g_strconcat((*flags)->name, unit, NULL), "-", '_');
+        double value = NAN;
+        (void)(is_share ? fc_parse_share(text, &value, NULL)
+                        : fc_parse_quantity(text, quantity, &value, NULL));
+        if (quantity == FC_NUMBER && value == floor(value) && value <= MOST_FAULTS) {
+            fc_put_whole(inputs, key, (int64_t)value);
+        } else {
+            fc_put_number(inputs, key, value);
         }
     }
+}
+
+static void record_flags(const FcArguments *arguments, json_t *inputs) {
+    fc_put_text(inputs, "model", fc_flag_text(arguments, &FC_FLAG_FAULT_MODEL));
+    fc_put_text(inputs, "fault_trace", fc_flag_text(arguments, &FC_FLAG_FAULT_TRACE));
+    fc_put_texts(inputs, "tier", fc_flag_texts(arguments, &FC_FLAG_TIER));
+    record_quantities(arguments,
+                      FC_FLAGS(&FC_FLAG_MTBF, &FC_FLAG_NODE_MTBF, &FC_FLAG_DETECTION,
+                               &FC_FLAG_RESTART, &FC_FLAG_CHECKPOINT_COST,
+                               &FC_FLAG_CHECKPOINT_INTERVAL, &FC_FLAG_CHECKPOINT_LAG,
+                               &FC_FLAG_REPAIR),
+                      FC_DURATION, inputs);
+    record_quantities(arguments,
+                      FC_FLAGS(&FC_FLAG_NODES, &FC_FLAG_TRACE_NODES, &FC_FLAG_SPARES,
+                               &FC_FLAG_CREWS, &FC_FLAG_TARGET, &FC_FLAG_INSTANCES, &FC_FLAG_NEEDED,
+                               &FC_FLAG_REDUNDANT_EXPERTS, &FC_FLAG_WEIBULL_SHAPE, &FC_FLAG_BURST,
+                               &FC_FLAG_REPAIR_SIGMA, &MONTE_CARLO),
+                      FC_NUMBER, inputs);
 }
 
 static bool availability(const FcArguments *arguments, FcReport *report, GError **error) {
@@ -267,8 +314,7 @@ static bool availability(const FcArguments *arguments, FcReport *report, GError 
     if (source != NULL && text == NULL) {
         return false;
     }
-    fc_put_text(report->inputs, "version", FC_VERSION);
-    record_flags(arguments, report);
+    record_flags(arguments, report->inputs);
     if (text != NULL && fc_is_chain_file(text)) {
         return solve_chain_file(arguments, text, report, error);
     }

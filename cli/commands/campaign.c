@@ -197,6 +197,8 @@ static bool campaign(const FcArguments *arguments, FcReport *report, GError **er
     if (plan == NULL || !fc_campaign_write(&request, plan, error)) {
         return false;
     }
+    fc_warn_of_idle_flags(arguments, FC_FLAGS(&FC_FLAG_SEED), "in a campaign's plan",
+                          report->warnings);
     record_request(&request, report->inputs);
     add_runs(plan->runs, fc_report_results(report));
     add_parameters(plan, report);

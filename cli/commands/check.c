@@ -68,7 +68,6 @@ static bool run_check(const FcArguments *arguments, FcReport *report, GError **e
     if (!fc_run_cases(file, arguments, judgement, error)) {
         return false;
     }
-    fc_put_text(report->inputs, "version", FC_VERSION);
     fc_put_text(report->inputs, "file", file->path);
     fc_put_text(report->inputs, "baseline", file->baseline_path);
     fc_put_bool(report->inputs, "update", judgement->updating);

@@ -21,11 +21,20 @@ static const FcFlag RESOLUTION = {"resolution", 0, "HOW",
                                   "stream (default), or chunk; for small jobs", FC_ONCE};
 static const FcFlag ISOLATED = {"isolated", 0, NULL, "time one broadcast or reduce alone", FC_ONCE};
 static const FcFlag NO_FOLD = {"no-fold", 0, NULL, "slower, and the same result", FC_ONCE};
+static const FcFlag EXPLAIN = {
+    "explain", 0, NULL, "add each platform's candidates and links, or its step's collectives",
+    FC_ONCE};
+static const FcFlag MEASURED_STEP = {
+    "measured-step", 0, "TIME",
+    "a real step of the job on the first platform; its efficiency goes for all", FC_ONCE};
+static const FcFlag TRACE = {"trace", 0, "FILE",
+                             "write the first platform's timeline, which ui.perfetto.dev opens",
+                             FC_WRITTEN};
 
 #define PASSED_FLAGS                                                                               \
     &FC_FLAG_SET, &FC_FLAG_DEGRADE, &FC_FLAG_CALIBRATION, &FC_FLAG_SEED, FC_SIZE_FLAGS,            \
-        FC_JOB_FLAGS, &RESOLUTION, &ISOLATED, &NO_FOLD, &FC_FLAG_JOB, &FC_FLAG_GPUS, &SCALING,     \
-        &FC_FLAG_EFFICIENCY, &FC_FLAG_SLOW_GPU
+        FC_JOB_FLAGS, &RESOLUTION, &ISOLATED, &NO_FOLD, &EXPLAIN, &FC_FLAG_JOB, &FC_FLAG_GPUS,     \
+        &SCALING, &FC_FLAG_EFFICIENCY, &FC_FLAG_SLOW_GPU
 
 static const FcColumn COLLECTIVE_COLUMNS[] = {{"bytes", "size", "", FC_CELL_SIZE},
                                               {"platform", "platform", "", FC_CELL_TEXT},
@@ -100,6 +109,35 @@ static void level_sizes(const FcSide *sides, int count, bool of_job) {
     }
 }
 
+/* The step was measured in the job's own layout, so this comes before any search. */
+static bool anchor(const FcArguments *arguments, FcSide *sides, int count, FcReport *report,
+                   GError **error) {
+    g_autoptr(GArray) flags = fc_flag_list_copy(sides->flags);
+    fc_flag_list_add_given(flags, arguments, FC_FLAGS(&MEASURED_STEP));
+    g_autoptr(FcReport) run = fc_invoke(&FC_TRAIN_COMMAND, flags, error);
+    if (run == NULL) {
+        g_prefix_error(error, "%s: ", sides->label);
+        return false;
+    }
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.9g",
+                    fc_row_number(json_array_get(fc_report_results(run)->rows, 0), "efficiency"));
+    for (int i = 0; i < count; i++) {
+        fc_flag_list_add(sides[i].flags, &FC_FLAG_EFFICIENCY, text);
+    }
+    fc_put_number(report->inputs, "measured_step_s", fc_row_number(run->inputs, "measured_step_s"));
+    fc_lines_add(report->notes, "All run with --efficiency %s, from the step measured on %s.", text,
+                 sides->label);
+    return true;
+}
+
+static void ask_for_search(FcSide *sides, int count) {
+    for (int i = 0; i < count; i++) {
+        fc_flag_list_add(sides[i].flags, fc_command_flag(&FC_TRAIN_COMMAND, "search"), NULL);
+        fc_flag_list_add(sides[i].flags, fc_command_flag(&FC_TRAIN_COMMAND, "top"), "1");
+    }
+}
+
 /* A platform that cannot run it is left out with a warning, unless none can. */
 static bool run_sides(FcSide *sides, int count, const FcCommand *command, FcReport *report,
                       GError **error) {
@@ -158,17 +196,18 @@ static bool read_shared(const FcArguments *arguments, const FcCommand *command, 
     }
     fc_flag_list_add_given(shared, arguments, PASSED);
     if (!of_job) {
-        return !fc_flag_given(arguments, &SAME_LAYOUT) ||
-               fc_fail(error, "--same-layout is about a job; add --job");
+        const FcFlag *flag = fc_flag_given(arguments, &SAME_LAYOUT) ? &SAME_LAYOUT : &MEASURED_STEP;
+        return !fc_flag_given(arguments, flag) ||
+               fc_fail(error, "--%s is about a job; add --job", flag->name);
     }
     FcJob job;
     if (!fc_read_job(arguments, &job, report, error)) {
         return false;
     }
     *searches = job.phase_count == 0 && !fc_flag_given(arguments, &SAME_LAYOUT);
-    if (*searches) {
-        fc_flag_list_add(shared, fc_command_flag(command, "search"), NULL);
-        fc_flag_list_add(shared, fc_command_flag(command, "top"), "1");
+    if (job.phase_count > 0) {
+        fc_warn_of_idle_flags(arguments, FC_FLAGS(&SAME_LAYOUT),
+                              "in a job of phases, which has no layout", report->warnings);
     }
     fc_lines_add(report->preface, "%s%s", job.name,
                  *searches ? ", with each platform's best layout at the same global batch"
@@ -198,6 +237,14 @@ static bool compare(const FcArguments *arguments, FcReport *report, GError **err
     fc_put_texts(report->inputs, "platform", labels);
     fc_put_texts(report->inputs, "set", fc_flag_texts(arguments, &FC_FLAG_SET));
     level_sizes(sides, (int)list->len, of_job);
+    if (fc_flag_given(arguments, &MEASURED_STEP) &&
+        !anchor(arguments, sides, (int)list->len, report, error)) {
+        return false;
+    }
+    if (searches) {
+        ask_for_search(sides, (int)list->len);
+    }
+    fc_flag_list_add_given(sides->flags, arguments, FC_FLAGS(&TRACE));
     if (!run_sides(sides, (int)list->len, command, report, error)) {
         return false;
     }
@@ -212,6 +259,9 @@ static bool compare(const FcArguments *arguments, FcReport *report, GError **err
     fc_table_add_columns(results, GAP_COLUMNS);
     fc_add_verdict(sides, (int)list->len, of_job, report);
     fc_add_differences(sides, (int)list->len, report);
+    if (fc_flag_given(arguments, &EXPLAIN)) {
+        fc_add_explanations(sides, (int)list->len, report);
+    }
     if (!of_job) {
         fc_lines_add(report->preface, "%s",
                      json_string_value(json_object_get(json_array_get(results->rows, 0), "op")));
@@ -223,6 +273,7 @@ const FcCommand FC_COMPARE_COMMAND = {
     .name = "compare",
     .summary = "set platforms side by side on a collective or a job",
     .example = "-p h200-fattree-1024 -p ascend910b-fattree-1024 --job gpt3-175b",
-    .flags = (const FcFlag *const[]){&PLATFORMS, &SAME_LAYOUT, PASSED_FLAGS, NULL},
+    .flags = (const FcFlag *const[]){&PLATFORMS, &SAME_LAYOUT, PASSED_FLAGS, &MEASURED_STEP, &TRACE,
+                                     NULL},
     .run = compare,
 };

@@ -33,7 +33,6 @@ static bool refuse_flags(const FcArguments *arguments, const FcFlag *const *flag
 static bool read_setting(const FcArguments *arguments, FcExamination *examination,
                          FcSetting **setting, GError **error) {
     if (!fc_flag_given(arguments, &FC_FLAG_PLATFORM)) {
-        fc_put_text(examination->report->inputs, "version", FC_VERSION);
         return refuse_flags(arguments,
                             (const FcFlag *const[]){&FC_FLAG_SET, &FC_FLAG_DEGRADE,
                                                     &FC_FLAG_CALIBRATION, NULL},
@@ -107,11 +106,30 @@ static void raise_alerts(const char *command, FcReport *report) {
     }
 }
 
+static void warn_of_idle_flags(const FcArguments *arguments, unsigned used, GPtrArray *warnings) {
+    if (used == 0) {
+        fc_warn_of_idle_flags(arguments, FC_FLAGS(FC_SETTING_FLAGS, FC_MEASURED_FLAGS),
+                              "in logs; it is for benchmarks and traces", warnings);
+        return;
+    }
+    const bool hinted = (used & FC_USES_HINTS) != 0;
+    if (!hinted) {
+        fc_warn_of_idle_flags(arguments, FC_FLAGS(&FC_FLAG_MEASURED_OP, &FC_FLAG_MEASURED_NODES),
+                              "in traces; it is for benchmarks", warnings);
+    }
+    if (!fc_flag_given(arguments, &FC_FLAG_PLATFORM)) {
+        fc_warn_of_idle_flags(arguments,
+                              FC_FLAGS(&FC_FLAG_SEED, hinted ? NULL : &FC_FLAG_MEASURED_PER_NODE),
+                              "without a platform; add -p", warnings);
+    }
+}
+
 static bool diagnose(const FcArguments *arguments, FcReport *report, GError **error) {
     g_autoptr(FcFindings) findings = fc_findings_new();
     g_autoptr(FcSetting) setting = NULL;
     g_autoptr(GPtrArray) read = g_ptr_array_new_with_free_func(g_free);
-    FcExamination examination = {.findings = findings, .report = report};
+    unsigned used = 0;
+    FcExamination examination = {.findings = findings, .report = report, .used = &used};
     const bool following = fc_flag_given(arguments, &FOLLOW);
     guint followed = 0;
     fc_put_texts(report->inputs, "files", fc_operands(arguments));
@@ -131,6 +149,7 @@ static bool diagnose(const FcArguments *arguments, FcReport *report, GError **er
             return false;
         }
     }
+    warn_of_idle_flags(arguments, used, report->warnings);
     conclude(findings, following ? followed : read->len, report);
     if (following && followed == 0) {
         fc_lines_add(report->warnings, "no line from NCCL, PyTorch or HCCL was seen; check the "

@@ -90,6 +90,8 @@ static bool show_platform(const FcArguments *arguments, FcReport *report, GError
     if (setting == NULL) {
         return false;
     }
+    fc_warn_of_idle_flags(arguments, FC_FLAGS(&FC_FLAG_CALIBRATION, &FC_FLAG_SEED),
+                          "in a list of parts", report->warnings);
     FcTable *table = fc_report_results(report);
     describe(setting->platform, report->preface);
     fc_table_add_columns(table, SIZE_COLUMNS);

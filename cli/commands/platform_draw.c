@@ -34,6 +34,9 @@ static bool draw_platform(const FcArguments *arguments, FcReport *report, GError
             !fc_link_load(call, setting->parameters, &load, error)) {
             return false;
         }
+    } else {
+        fc_warn_of_idle_flags(arguments, FC_FLAGS(&FC_FLAG_CALIBRATION, &FC_FLAG_SEED),
+                              "in a picture without a collective; add --op", report->warnings);
     }
     g_auto(FcScene) scene = fc_scene_new();
     fc_draw_platform(&scene, setting->platform, has_call ? &load : NULL);

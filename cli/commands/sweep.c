@@ -150,7 +150,6 @@ static bool sweep(const FcArguments *arguments, FcReport *report, GError **error
     for (int point = 0; point < study->points; point++) {
         json_array_append_new(results, json_null());
     }
-    fc_put_text(report->inputs, "version", FC_VERSION);
     fc_put_text(report->inputs, "study", path);
     const bool done = find_keys(arguments, &running, digests, keys, error) &&
                       compute(arguments, &running, &manner, results, error) &&

@@ -27,7 +27,7 @@ static void lead(FcPage *page, const json_t *row, bool service) {
     const char *availability = nines(page, row, "availability");
     const char *goodput = nines(page, row, "goodput");
     const bool replayed = g_str_equal(fc_row_text(row, "method"), "replay");
-    const json_t *worst = fc_row_with_most(fc_page_table(page, "losses"), "hours");
+    const json_t *worst = fc_row_with_most(fc_page_table(page, "losses"), "total_h");
     if (service) {
         fc_lines_add(page->answer, "The service is up %s of the time.", availability);
     } else {
@@ -38,21 +38,22 @@ static void lead(FcPage *page, const json_t *row, bool service) {
     if (worst != NULL) {
         fc_lines_add(page->answer, "The largest loss%s is to %s: %s in 30 days.",
                      replayed ? " in the chain" : "", fc_row_text(worst, "cause"),
-                     fc_page_amount(page, fc_row_number(worst, "hours"), "hours"));
+                     fc_page_amount(page, fc_row_number(worst, "total_h"), "hours"));
     }
     fc_page_add_figure(page, "Availability", availability, range_of(page, row, "availability"));
     fc_page_add_figure(page, "Goodput", goodput, range_of(page, row, "goodput"));
     fc_page_add_figure(page, "Between failures", fc_page_time(page, fc_row_number(row, "mtbf_s")),
                        "on average");
-    fc_page_add_figure(
-        page, "Spares needed", fc_page_number(page, fc_row_number(row, "spares_needed")),
-        fc_page_text(page, "for a target of %s", fc_row_text(page->report->inputs, "target")));
+    fc_page_add_figure(page, "Spares needed",
+                       fc_page_number(page, fc_row_number(row, "spares_needed")),
+                       fc_page_text(page, "for a target of %.9g%%",
+                                    100 * fc_row_number(page->report->inputs, "target")));
     fc_page_add_figure(page, "Days to finish", fc_page_number(page, fc_row_number(row, "days")),
                        "with failures");
 }
 
 static void chart_losses(FcPage *page, bool service) {
-    const json_t *causes = fc_rows_sorted(page, fc_page_table(page, "losses"), "hours");
+    const json_t *causes = fc_rows_sorted(page, fc_page_table(page, "losses"), "total_h");
     const size_t count = json_array_size(causes);
     FcChart *month = fc_page_add_list(page,
                                       service ? "Where an instance's time goes, by the chain"
@@ -95,7 +96,7 @@ static void chart_levers(FcPage *page) {
     for (size_t i = 0; i < json_array_size(levers); i++) {
         const json_t *row = json_array_get(levers, i);
         fc_series_add(series, fc_chart_add_row(chart, fc_row_text(row, "change")),
-                      fc_row_number(row, "hours_gained"));
+                      fc_row_number(row, "gained_h"));
     }
 }
 

@@ -46,7 +46,7 @@ static void add_spread(FcPage *page) {
             if (is_of(row, s) && fc_row_number(row, "rank_count") > 0) {
                 fc_series_add(series, fc_chart_add_row(chart, fc_row_text(row, "rule")),
                               fc_row_number(row, "rank_count"))
-                    ->tip = fc_row_text(row, "ranks");
+                    ->tip = fc_row_text(row, "rank_list");
             }
         }
     }

@@ -35,7 +35,9 @@ void stand_in_spend(cudaStream_t stream, size_t bytes) {
     }
     const int slowdown = g_strcmp0(g_getenv("STAND_IN_SLOW"), stand_in_host()) == 0 ? SLOWDOWN : 1;
     const int drift = g_getenv("STAND_IN_DRIFT") != NULL ? stream->timings : 1;
-    stream->microseconds += (10 + (double)bytes / 1000) * slowdown * drift;
+    const char *cold_calls = g_getenv("STAND_IN_COLD");
+    const bool cold = cold_calls != NULL && stream->calls++ < g_ascii_strtoll(cold_calls, NULL, 10);
+    stream->microseconds += (10 + (double)bytes / 1000) * slowdown * drift * (cold ? SLOWDOWN : 1);
     stream->busy = true;
 }
 

@@ -7,6 +7,7 @@
  *   STAND_IN_GPUS    GPUs of each host (4), unless CUDA_VISIBLE_DEVICES names one
  *   STAND_IN_HOSTS   the host of each process, as in "a,a,b,b"
  *   STAND_IN_SLOW    a host whose calls take three times as long
+ *   STAND_IN_COLD    how many first calls take three times as long
  *   STAND_IN_DRIFT   each timing is longer than the last by its own length
  *   STAND_IN_FAULT   what goes wrong from 1,024 numbers up: "flip" changes one number, "stale"
  * stops writing results after the warm-up, "error" fails, and "kill" kills the process
@@ -22,6 +23,7 @@ struct CUstream_st {
     bool busy;
     bool timing; /* between two events */
     int timings;
+    int calls;
 };
 
 void stand_in_spend(cudaStream_t stream, size_t bytes);

@@ -124,4 +124,5 @@ static bool examine(const FcExamination *examination, const char *const *paths,
     return true;
 }
 
-const FcExaminer FC_BENCHMARK_EXAMINER = {"benchmark results", recognises, examine};
+const FcExaminer FC_BENCHMARK_EXAMINER = {"benchmark results", recognises, examine,
+                                          FC_USES_PLATFORM | FC_USES_HINTS};

@@ -61,4 +61,4 @@ static bool examine(const FcExamination *examination, const char *const *paths,
     return true;
 }
 
-const FcExaminer FC_LOG_EXAMINER = {"NCCL, PyTorch or HCCL log", recognises, examine};
+const FcExaminer FC_LOG_EXAMINER = {"NCCL, PyTorch or HCCL log", recognises, examine, 0};

@@ -41,7 +41,7 @@ static const FcColumn RANK_COLUMNS[] = {
     {"count", "kernels", "", FC_CELL_WHOLE},
     {"span_us", "traced", "us", FC_CELL_FIXED},
     {"comm_us", "communicating", "us", FC_CELL_FIXED},
-    {"overlap", "overlapped", "", FC_CELL_PERCENT},
+    {"overlapped_share", "overlapped", "", FC_CELL_PERCENT},
     {"exposed_us", "exposed", "us", FC_CELL_FIXED},
     {"exposed_share", "of traced", "", FC_CELL_PERCENT},
     {0},
@@ -203,7 +203,7 @@ static void add_ranks(FcReport *report, const FcTraces *traces) {
         fc_put_number(row, "span_us", (double)gpu->span / FC_NS_PER_US);
         fc_put_number(row, "comm_us", (double)gpu->busy / FC_NS_PER_US);
         fc_put_number(row, "overlapped_us", (double)gpu->overlapped / FC_NS_PER_US);
-        fc_put_number(row, "overlap", (double)gpu->overlapped / (double)gpu->busy);
+        fc_put_number(row, "overlapped_share", (double)gpu->overlapped / (double)gpu->busy);
         fc_put_number(row, "exposed_us", exposed / FC_NS_PER_US);
         fc_put_number(row, "exposed_share", exposed / (double)gpu->span);
     }

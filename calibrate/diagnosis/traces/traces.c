@@ -60,4 +60,4 @@ static bool examine(const FcExamination *examination, const char *const *paths, 
 }
 
 const FcExaminer FC_TRACE_EXAMINER = {"PyTorch profiler trace or Nsight Systems SQLite export",
-                                      recognises, examine};
+                                      recognises, examine, FC_USES_PLATFORM};

@@ -28,7 +28,7 @@ static void merge(FcOptions *later, FcOptions *all, GPtrArray *warnings) {
 }
 
 static bool read_file(const char *path, const char *const *variables, FcDraft *draft,
-                      FcOptions *all, GPtrArray *warnings, GError **error) {
+                      FcOptions *all, bool *saw_script, GPtrArray *warnings, GError **error) {
     g_autofree char *raw = fc_file_read_text(path, error);
     if (raw == NULL) {
         return false;
@@ -41,7 +41,9 @@ static bool read_file(const char *path, const char *const *variables, FcDraft *d
         fc_options_read_log(text, path, options);
     } else if (g_regex_match_simple("^\\s*((//|#).*\\s*)?\\{\\s*([\"'}/]|$)", text, 0, 0)) {
         return fc_draft_add_config(draft, text, path, error);
-    } else if (!fc_options_read_script(text, path, variables, options, warnings, error)) {
+    } else if (fc_options_read_script(text, path, variables, options, warnings, error)) {
+        *saw_script = true;
+    } else {
         return false;
     }
     merge(options, all, warnings);
@@ -65,10 +67,14 @@ bool fc_job_import(const FcImportSources *sources, FcJob *job, GPtrArray *warnin
                    GError **error) {
     g_autoptr(FcDraft) draft = fc_draft_new(sources->overrides, warnings);
     g_autoptr(GHashTable) options = fc_options_new();
+    bool saw_script = false;
     for (const char *const *path = sources->paths; *path != NULL; path++) {
-        if (!read_file(*path, sources->variables, draft, options, warnings, error)) {
+        if (!read_file(*path, sources->variables, draft, options, &saw_script, warnings, error)) {
             return false;
         }
+    }
+    if (!saw_script && sources->variables != NULL && sources->variables[0] != NULL) {
+        fc_lines_add(warnings, "--define changes nothing without a script");
     }
     g_autofree char *name = name_after(sources->paths[0]);
     fc_draft_put(draft, "job.name", name, FC_FROM_DEFAULT, sources->paths[0]);

@@ -93,7 +93,9 @@ static bool read_flags(const char *const *words, GError **error) {
     g_autoptr(GArray) sizes = fc_read_sizes(arguments, error);
     const FcFleet fleet = fc_fleet_of_nodes(FLEET_NODES, FLEET_GPUS_PER_NODE);
     FcFaultModel model = fc_empty_fault_model();
-    return sizes != NULL && fc_apply_fault_flags(arguments, &fleet, &model, error) &&
+    FcFaultOverrides overrides = {0};
+    return sizes != NULL && fc_read_fault_flags(arguments, &overrides, error) &&
+           fc_override_faults(&overrides, &fleet, &model, error) &&
            (!is_stock(arguments, &FC_FLAG_PLATFORM, FC_STOCK_PLATFORMS) ||
             read_on_platform(arguments, error));
 }

@@ -16,6 +16,15 @@
 #include <unordered_map>
 #include <vector>
 
+/* SimGrid exports these two, and does not install their header. */
+namespace simgrid::kernel::context {
+class Context {
+  public:
+    static Context *self();
+    static void set_current(Context *self);
+};
+} // namespace simgrid::kernel::context
+
 namespace {
 
 namespace s4u = simgrid::s4u;
@@ -136,6 +145,8 @@ class Bridge {
     }
 
     void begin(FcRun *run, FcTaskEnded ended, const double *capacities, size_t count) {
+        /* SimGrid keeps this for each thread, and without it reports the end of no flow. */
+        kernel::context::Context::set_current(main_context_);
         run_ = run;
         ended_ = ended;
         origin_ = s4u::Engine::get_clock();
@@ -210,6 +221,7 @@ class Bridge {
     }
 
     s4u::Engine *engine_;
+    kernel::context::Context *main_context_ = kernel::context::Context::self();
     Zone *zone_;
     Zone *link_zone_;
     s4u::Host *from_ = nullptr;

@@ -33,7 +33,7 @@ static Answers ask_all(void) {
     g_autoptr(fabricast_result) step = NULL;
     g_autoptr(fabricast_result) faults = NULL;
     fabricast_error_free(fabricast_platform_load("h100-fattree-1024",
-                                                 LIST("node.count=2", "fabric.routing=ecmp"),
+                                                 LIST("node.count=2", "fat-tree.routing=ecmp"),
                                                  LIST("node1/nic0=0.5"), &platform));
     fabricast_error_free(
         fabricast_predict(platform, COLLECTIVE(.op = "alltoall", .bytes = 1 << 24), &call));

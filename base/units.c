@@ -16,8 +16,8 @@ static const Unit SIZE_UNITS[] = {
     {"M", 0x1p20}, {"MiB", 0x1p20}, {"MB", 1e6},     {"G", 0x1p30},   {"GiB", 0x1p30},
     {"GB", 1e9},   {"T", 0x1p40},   {"TiB", 0x1p40}, {"TB", 1e12},    {NULL, 0}};
 static const Unit DURATION_UNITS[] = {
-    {"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6}, {"μs", 1e-6},          {"ms", 1e-3}, {"s", 1},
-    {"min", 60},  {"h", 3600},  {"d", 86400}, {"y", 365.25 * 86400}, {NULL, 0}};
+    {"ns", 1e-9},       {"us", 1e-6},   {"µs", 1e-6},  {"μs", 1e-6},   {"ms", 1e-3}, {"s", 1},
+    {"min", FC_MINUTE}, {"h", FC_HOUR}, {"d", FC_DAY}, {"y", FC_YEAR}, {NULL, 0}};
 static const Unit LENGTH_UNITS[] = {{"m", 1}, {"km", 1e3}, {NULL, 0}};
 static const Unit FLOPS_UNITS[] = {{"GFLOPS", 1e9},  {"TFLOPS", 1e12},  {"PFLOPS", 1e15},
                                    {"GFLOP/s", 1e9}, {"TFLOP/s", 1e12}, {"PFLOP/s", 1e15},

@@ -8,6 +8,10 @@
  * readers ignore the locale and surrounding spaces, and set their output only on success. */
 
 #define FC_US 1e-6
+#define FC_MINUTE 60.0
+#define FC_HOUR (60 * FC_MINUTE)
+#define FC_DAY (24 * FC_HOUR)
+#define FC_YEAR (365.25 * FC_DAY)
 #define FC_GBS 1e9
 #define FC_KIB 1024.0
 #define FC_MIB (1024.0 * FC_KIB)

@@ -1,5 +1,6 @@
 #include "base/csv.h"
 #include "base/names.h"
+#include "base/units.h"
 #include "calibrate/fault_trace_parts.h"
 
 #include <math.h>
@@ -29,8 +30,8 @@ static const struct {
     double seconds; /* 0 where the heading's suffix is not a unit */
 } HEADING_UNITS[] = {
     {{"", "utc", "timestamp", "unix", "epoch"}, 0}, {{"ms", "milliseconds"}, 1e-3},
-    {{"s", "sec", "secs", "seconds"}, 1},           {{"min", "mins", "minutes"}, 60},
-    {{"h", "hr", "hrs", "hour", "hours"}, 3600},    {{"d", "day", "days"}, FC_TRACE_DAY},
+    {{"s", "sec", "secs", "seconds"}, 1},           {{"min", "mins", "minutes"}, FC_MINUTE},
+    {{"h", "hr", "hrs", "hour", "hours"}, FC_HOUR}, {{"d", "day", "days"}, FC_DAY},
 };
 
 typedef struct {

@@ -1,4 +1,5 @@
 #include "base/names.h"
+#include "base/units.h"
 #include "calibrate/fault_trace_parts.h"
 
 #include "base/text.h"
@@ -83,7 +84,7 @@ static History *history_of(Histories *histories, int node, const json_t *fault_t
 static bool read_time(FcTraceDraft *draft, const json_t *time, double *seconds, GError **error) {
     g_autofree char *text = json_is_number(time) ? NULL : text_of(time);
     const double number = text == NULL ? json_number_value(time) : g_ascii_strtod(text, NULL);
-    const double unit = fc_trace_is_timestamp(number) ? 0 : FC_TRACE_DAY;
+    const double unit = fc_trace_is_timestamp(number) ? 0 : FC_DAY;
     const bool read = text == NULL ? fc_trace_number_time(draft, number, unit, seconds, error)
                                    : fc_trace_parse_time(draft, text, unit, '.', seconds, error);
     if (!read) {

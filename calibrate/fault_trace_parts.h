@@ -4,8 +4,6 @@
 
 /* Shared by the files that read a fault trace. */
 
-#define FC_TRACE_DAY 86400.0
-
 typedef enum { FC_CLOCK_NONE, FC_CLOCK_ELAPSED, FC_CLOCK_CALENDAR } FcTraceClock;
 
 /* What has been read so far. */

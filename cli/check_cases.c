@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "cli/fault_case.h"
+#include "cli/flags/outputs.h"
+#include "cli/flags/setting.h"
 #include "cli/invocation.h"
-#include "cli/outputs.h"
-#include "cli/setting.h"
 #include "experiments/check/inputs.h"
 #include "models/availability/fault_file.h"
 #include "models/availability/subject.h"
@@ -57,15 +57,6 @@ static GPtrArray *overrides_for(const GArray *flags, bool of_job) {
     return overrides;
 }
 
-static void add_stock_model(json_t *inputs, const FcPlatform *platform) {
-    const char *name = platform->accelerator.generation == FC_ASCEND ? "ascend" : "nvidia";
-    for (const FcEmbeddedFile *stock = FC_STOCK_FAULT_MODELS; stock->name != NULL; stock++) {
-        if (g_str_equal(stock->name, name)) {
-            fc_inputs_add_model(inputs, stock->text);
-        }
-    }
-}
-
 static bool add_platform(json_t *inputs, const FcCase *spec, const GArray *flags,
                          const char *source, GError **error) {
     g_autoptr(GPtrArray) overrides = overrides_for(flags, false);
@@ -80,7 +71,7 @@ static bool add_platform(json_t *inputs, const FcCase *spec, const GArray *flags
     }
     if (spec->command == FC_CASE_AVAILABILITY &&
         fc_flag_list_find(flags, FC_FLAG_FAULT_MODEL.name) == NULL) {
-        add_stock_model(inputs, platform);
+        fc_inputs_add_model(inputs, fc_stock_fault_model_for(platform));
     }
     return true;
 }

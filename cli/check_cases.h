@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/arguments.h"
+#include "cli/flags/arguments.h"
 #include "experiments/check/judge.h"
 
 /* Runs and judges every case, once all their flags are known to be good and no output of

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/report.h"
-#include "cli/arguments.h"
+#include "cli/flags/arguments.h"
 
 /* To add a command, write its file under commands/, declare it here and list it in main.c. */
 typedef struct {

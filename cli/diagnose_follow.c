@@ -2,7 +2,7 @@
 
 #include "calibrate/diagnosis/logs/watch.h"
 #include "cli/diagnose_alert.h"
-#include "cli/diagnose_rows.h"
+#include "cli/reports/diagnose_rows.h"
 #include "cli/writers/cells.h"
 #include "cli/writers/writers.h"
 

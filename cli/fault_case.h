@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cli/fault_flags.h"
-#include "cli/training_flags.h"
+#include "cli/flags/fault_flags.h"
+#include "cli/flags/training_flags.h"
 #include "experiments/fault_methods.h"
 
 /* All that `availability` is asked about, gathered from the platform, job, model, trace and flags.

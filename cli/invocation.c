@@ -1,6 +1,6 @@
 #include "cli/invocation.h"
 
-#include "cli/setting.h"
+#include "cli/flags/setting.h"
 #include "models/training/job_file.h"
 
 #include <string.h>

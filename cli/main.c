@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "base/names.h"
 #include "cli/command.h"
-#include "cli/outputs.h"
+#include "cli/flags/outputs.h"
 #include "cli/writers/cells.h"
 #include "cli/writers/writers.h"
 

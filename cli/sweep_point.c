@@ -1,7 +1,7 @@
 #include "cli/sweep_point.h"
 
 #include "base/names.h"
-#include "cli/training_flags.h"
+#include "cli/flags/training_flags.h"
 #include "experiments/fault_methods.h"
 #include "experiments/sweep/point_store.h"
 

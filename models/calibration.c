@@ -80,7 +80,8 @@ static bool differ(double a, double b) {
     return fabs(a - b) > SAME_BANDWIDTH * a;
 }
 
-char *fc_system_mismatch(const FcMeasuredSystem *system, const FcPlatform *platform) {
+/* How the platform's parts differ from those measured, or NULL. The caller frees it. */
+static char *system_mismatch(const FcMeasuredSystem *system, const FcPlatform *platform) {
     const FcAccelerator *accelerator = &platform->accelerator;
     if (!fc_name_equal(system->accelerator, platform->model) ||
         system->generation != accelerator->generation) {
@@ -108,7 +109,7 @@ char *fc_calibration_mismatch(const FcCalibration *calibration, const FcPlatform
     char *difference = NULL;
     for (guint i = 0; i < calibration->systems->len && (i == 0 || difference != NULL); i++) {
         g_free(difference);
-        difference = fc_system_mismatch(calibration->systems->pdata[i], platform);
+        difference = system_mismatch(calibration->systems->pdata[i], platform);
     }
     return difference;
 }

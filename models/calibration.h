@@ -67,8 +67,6 @@ const FcCalibration *fc_default_calibration(void);
 /* The calibration owns it. `platform` may be NULL, which leaves the parts to the caller. */
 FcMeasuredSystem *fc_calibration_add_system(FcCalibration *calibration, const FcPlatform *platform);
 
-/* How the platform's parts differ from those measured, or NULL. The caller frees it. */
-char *fc_system_mismatch(const FcMeasuredSystem *system, const FcPlatform *platform);
 char *fc_calibration_mismatch(const FcCalibration *calibration, const FcPlatform *platform);
 
 /* The ends of a parameter's 90% interval. */

@@ -19,11 +19,6 @@ void fc_tally_reset(FcTally *tally);
 
 void fc_tally_grow(FcTally *tally, int link);
 
-static inline int64_t fc_tally_weight(const FcTally *tally, int link) {
-    const int place = (size_t)link < tally->link_room ? tally->place_plus_one[link] : 0;
-    return place == 0 ? 0 : tally->loads[place - 1].weight;
-}
-
 static inline void fc_tally_add(FcTally *tally, int link, int64_t weight) {
     if ((size_t)link >= tally->link_room || tally->count == tally->room) {
         fc_tally_grow(tally, link);

@@ -1,17 +1,21 @@
 /* Streams against chunks, for every algorithm on every trial fabric. To be quick it runs four
- * channels; `./run agreement` runs NCCL's own number. */
+ * channels, and the largest size in some of the trials; `./run agreement` runs it all. */
 #include "bench/agreement.h"
 #include "tests/support/checks.h"
 
+enum { LARGE_STRIDE = 5 };
+
 static void streams_follow_chunks(G_GNUC_UNUSED void **state) {
     static const int64_t SIZES[] = {1 << 10, 1 << 14, 1 << 18, 1 << 22, 1 << 27};
+    int turn = 0;
     for (const FcTrialScheme *scheme = FC_TRIAL_SCHEMES; scheme->op != FC_OP_COUNT; scheme++) {
         int ran = 0;
         for (const FcTrialFabric *fabric = FC_TRIAL_FABRICS; fabric->name != NULL; fabric++) {
             if (UNDER_SANITIZERS && ran > 0) {
                 break;
             }
-            const FcTrial trial = {FC_STREAM, 4, SIZES, G_N_ELEMENTS(SIZES) - UNDER_SANITIZERS};
+            const bool large = !UNDER_SANITIZERS && turn++ % LARGE_STRIDE == 0;
+            const FcTrial trial = {FC_STREAM, 4, SIZES, G_N_ELEMENTS(SIZES) - !large};
             FcAgreement agreement;
             GError *error = NULL;
             fc_measure_agreement(fabric, scheme, &trial, &agreement, &error);

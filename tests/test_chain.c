@@ -27,11 +27,11 @@ static double time_to_failure(const FcChain *chain, const FcStateLabel *labels, 
     return seconds;
 }
 
-static FcOutlook outlook_at(const FcChain *chain, const FcStateLabel *labels, double seconds) {
+static FcChainOutlook outlook_at(const FcChain *chain, const FcStateLabel *labels, double seconds) {
     g_autoptr(GError) error = NULL;
-    g_autofree FcOutlook *outlook = fc_chain_outlook(chain, labels, 0, &seconds, 1, &error);
+    g_autofree FcChainOutlook *outlook = fc_chain_outlook(chain, labels, 0, &seconds, 1, &error);
     assert_no_error(error);
-    return outlook != NULL ? *outlook : (FcOutlook){0};
+    return outlook != NULL ? *outlook : (FcChainOutlook){0};
 }
 
 /* Solves matrix x = right in place. */
@@ -96,7 +96,7 @@ static void check_failures(const FcChain *chain, const gsl_matrix *generator,
         *gsl_matrix_ptr(scaled, s, s) += !labels[s].up;
         gsl_vector_set(times, s, labels[s].up ? -seconds : 0);
     }
-    const FcOutlook outlook = outlook_at(chain, labels, seconds);
+    const FcChainOutlook outlook = outlook_at(chain, labels, seconds);
     assert_close(outlook.availability, now.up, 1e-8);
     assert_close(outlook.unavailability, now.down, 1e-8);
     assert_close(outlook.reward, now.reward, 1e-8);
@@ -166,7 +166,7 @@ static void tiny_probabilities_keep_their_digits(void **state G_GNUC_UNUSED) {
     assert_close(run.failure_rate, 0.9999e-200, 1e-12);
     const double mttf = 1e200 / (0.9999 * 0.9999);
     assert_close(time_to_failure(chain, labels, 0), mttf, 1e-12);
-    const FcOutlook late = outlook_at(chain, labels, 1e12);
+    const FcChainOutlook late = outlook_at(chain, labels, 1e12);
     assert_close(late.unavailability, 0.9999e-200, 1e-9);
     assert_close(late.unreliability, 1e12 / mttf, 1e-9);
     /* Fifty births in a row, before any death. */
@@ -298,7 +298,8 @@ static void a_stiff_chain_is_followed_over_any_time(void **state G_GNUC_UNUSED) 
     }
     const FcStateLabel labels[] = {UP, UP, DOWN, DOWN};
     const double times[] = {0, 1e-9, 1, 12345.678, 1e6, 1e9, 1e11, 1e300};
-    g_autofree FcOutlook *at = fc_chain_outlook(chain, labels, 0, times, G_N_ELEMENTS(times), NULL);
+    g_autofree FcChainOutlook *at =
+        fc_chain_outlook(chain, labels, 0, times, G_N_ELEMENTS(times), NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++) {
         const double both = failures + repairs;
         assert_close(at[i].unavailability, -expm1(-both * times[i]) * failures / both, 1e-9);

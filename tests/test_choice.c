@@ -64,7 +64,7 @@ static void check_calls(const FcCommunicator *comm, bool has_ll128, char **lines
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         FcCall call = {comm, FC_OP_COUNT, g_ascii_strtoll(parts[2], NULL, 10), FC_ALGO_AUTO,
                        FC_PROTO_AUTO};
-        FcChoice choice;
+        FcChoice choice = {0};
         assert_true(fc_op_parse(parts[1], &call.op, NULL) && fc_choose(&call, &choice, NULL));
         for (call.proto = FC_PROTO_LL; !has_ll128 && call.proto <= FC_PROTO_SIMPLE;
              call.proto += 2) {

@@ -258,7 +258,7 @@ static void bad_input_is_refused_in_silence(void **state) {
     fabricast_job *other = NULL;
     fabricast_result *out = NULL;
     FILE *printed = tmpfile();
-    int saved[2];
+    int saved[2] = {0};
     redirect(printed, saved);
     const struct {
         fabricast_error *error;

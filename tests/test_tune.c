@@ -118,7 +118,7 @@ static void scripts_pass_shellcheck_whatever_the_names(void **state) {
         skip();
     }
     static const char *const CASES[] = {
-        TREE_WINS, PLUGIN_WINS, LLAMA, "-p ascend910b-fattree-1024 --nodes 2 --size 1M",
+        (TREE_WINS), (PLUGIN_WINS), (LLAMA), "-p ascend910b-fattree-1024 --nodes 2 --size 1M",
         "-p h200-node --size 1M --set cluster.name=$'a\\ntouch $(gone)\\\\'"};
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         shell_run(shell, 0,

@@ -122,7 +122,7 @@ static bool check(const FcTrial *trial, const FcGpu *gpu, int64_t *wrong, GError
     return ok;
 }
 
-static bool prepare(FcJob *job, const Call *largest, GError **error) {
+static bool prepare(FcBenchJob *job, const Call *largest, GError **error) {
     bool ok = fc_job_allocate(job, input_numbers(largest) * sizeof(float),
                               output_numbers(largest) * sizeof(float), 0, error);
     for (int i = 0; ok && i < job->gpu_count; i++) {

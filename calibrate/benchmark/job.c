@@ -46,7 +46,7 @@ static bool check_alike(const FcTeam *team, const Process *all, GError **error) 
 }
 
 /* Fills in the shape of the job, and returns each process's place when sorted by node. */
-static int *order_by_node(FcJob *job, const Process *all) {
+static int *order_by_node(FcBenchJob *job, const Process *all) {
     const int count = job->team->count;
     int *places = g_new0(int, count);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -86,7 +86,7 @@ static bool open_gpu(const FcTeam *team, FcGpu *gpu, FcGpuRecord *record, GError
     return true;
 }
 
-static bool open_gpus(FcJob *job, const Process *all, int visible, FcGpuRecord *records,
+static bool open_gpus(FcBenchJob *job, const Process *all, int visible, FcGpuRecord *records,
                       GError **error) {
     const FcTeam *team = job->team;
     int first = 0;
@@ -107,7 +107,7 @@ static bool open_gpus(FcJob *job, const Process *all, int visible, FcGpuRecord *
     return true;
 }
 
-static bool check_distinct(const FcJob *job, GError **error) {
+static bool check_distinct(const FcBenchJob *job, GError **error) {
     for (int rank = 1; rank < job->ranks; rank++) {
         const FcGpuRecord *record = &job->records[rank];
         for (int i = rank - 1; i >= 0 && strcmp(job->records[i].host, record->host) == 0; i--) {
@@ -120,7 +120,7 @@ static bool check_distinct(const FcJob *job, GError **error) {
     return true;
 }
 
-FcJob *fc_job_new(const FcTeam *team, int wanted, GError **error) {
+FcBenchJob *fc_job_new(const FcTeam *team, int wanted, GError **error) {
     int visible = 0;
     (void)count_visible(team, &visible, error);
     if (!fc_team_agree(team, error)) {
@@ -133,12 +133,12 @@ FcJob *fc_job_new(const FcTeam *team, int wanted, GError **error) {
     if (!check_alike(team, all, error)) {
         return NULL;
     }
-    g_autoptr(FcJob) job = g_new(FcJob, 1);
-    *job = (FcJob){.team = team,
-                   .ranks = team->count * count,
-                   .records = g_new0(FcGpuRecord, team->count * count),
-                   .gpus = g_new0(FcGpu, count),
-                   .gpu_count = count};
+    g_autoptr(FcBenchJob) job = g_new(FcBenchJob, 1);
+    *job = (FcBenchJob){.team = team,
+                        .ranks = team->count * count,
+                        .records = g_new0(FcGpuRecord, team->count * count),
+                        .gpus = g_new0(FcGpu, count),
+                        .gpu_count = count};
     g_autofree FcGpuRecord *own = g_new0(FcGpuRecord, count);
     (void)open_gpus(job, all, visible, own, error);
     if (!fc_team_agree(team, error)) {
@@ -161,7 +161,7 @@ static void free_buffers(FcGpu *gpu) {
     g_clear_pointer(&gpu->pinned, cudaFreeHost);
 }
 
-void fc_job_free(FcJob *job) {
+void fc_job_free(FcBenchJob *job) {
     for (int i = 0; i < job->gpu_count && job->gpus[i].stream != NULL; i++) {
         FcGpu *gpu = &job->gpus[i];
         (void)fc_gpu_select(gpu, NULL);
@@ -177,7 +177,7 @@ void fc_job_free(FcJob *job) {
     g_free(job);
 }
 
-bool fc_job_connect(FcJob *job, GError **error) {
+bool fc_job_connect(FcBenchJob *job, GError **error) {
     ncclUniqueId id = {0};
     if (job->team->index == 0 && !FC_NCCL(ncclGetUniqueId(&id), error)) {
         return false;
@@ -192,7 +192,7 @@ bool fc_job_connect(FcJob *job, GError **error) {
     return ok && FC_NCCL(ncclGroupEnd(), error);
 }
 
-bool fc_job_allocate(FcJob *job, size_t input_bytes, size_t output_bytes, size_t pinned_bytes,
+bool fc_job_allocate(FcBenchJob *job, size_t input_bytes, size_t output_bytes, size_t pinned_bytes,
                      GError **error) {
     bool ok = true;
     for (int i = 0; ok && i < job->gpu_count; i++) {

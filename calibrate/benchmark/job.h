@@ -36,17 +36,17 @@ typedef struct {
     FcGpuRecord *records; /* by rank */
     FcGpu *gpus;
     int gpu_count;
-} FcJob;
+} FcBenchJob;
 
 /* Takes `wanted` GPUs for each process, or the default for 0. All processes fail together. */
-FcJob *fc_job_new(const FcTeam *team, int wanted, GError **error);
-void fc_job_free(FcJob *job);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcJob, fc_job_free)
+FcBenchJob *fc_job_new(const FcTeam *team, int wanted, GError **error);
+void fc_job_free(FcBenchJob *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcBenchJob, fc_job_free)
 
-bool fc_job_connect(FcJob *job, GError **error);
+bool fc_job_connect(FcBenchJob *job, GError **error);
 
 /* Replaces every GPU's buffers. A size may be 0. */
-bool fc_job_allocate(FcJob *job, size_t input_bytes, size_t output_bytes, size_t pinned_bytes,
+bool fc_job_allocate(FcBenchJob *job, size_t input_bytes, size_t output_bytes, size_t pinned_bytes,
                      GError **error);
 
 static inline bool fc_gpu_select(const FcGpu *gpu, GError **error) {

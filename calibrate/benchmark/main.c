@@ -59,7 +59,7 @@ static bool measure(FcBench *bench, GError **error) {
 
 static Status run(const FcTeam *team, FcBenchOptions *options) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(FcJob) job = fc_job_new(team, options->gpus, &error);
+    g_autoptr(FcBenchJob) job = fc_job_new(team, options->gpus, &error);
     FcBench bench = {.options = options, .job = job};
     if (job == NULL || !settle_pairs(options, job->ranks, &error) ||
         !open_results(&bench, &error)) {

@@ -117,7 +117,7 @@ static bool check(const FcTrial *trial, const FcGpu *gpu, int64_t *wrong, GError
     return true;
 }
 
-static bool prepare(FcJob *job, const Product *product, GError **error) {
+static bool prepare(FcBenchJob *job, const Product *product, GError **error) {
     const size_t numbers = product->second + product->k * product->n;
     if (!fc_job_allocate(job, numbers * sizeof(uint16_t), output_bytes(product), 0, error)) {
         return false;

@@ -44,7 +44,7 @@ static bool add_versions(const FcBench *bench, GString *text, GError **error) {
 }
 
 bool fc_record_header(const FcBench *bench, GError **error) {
-    const FcJob *job = bench->job;
+    const FcBenchJob *job = bench->job;
     const FcBenchOptions *options = bench->options;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *date = g_date_time_format(now, "%FT%TZ");

@@ -13,7 +13,7 @@ static bool takes_part(const FcTrial *trial, const FcGpu *gpu) {
            gpu->rank == trial->pair->ranks[1];
 }
 
-static bool on_each_gpu(const FcJob *job, const FcTrial *trial, Step step, GError **error) {
+static bool on_each_gpu(const FcBenchJob *job, const FcTrial *trial, Step step, GError **error) {
     for (int i = 0; i < job->gpu_count; i++) {
         const FcGpu *gpu = &job->gpus[i];
         /* A process's only GPU stays selected, which keeps that call out of the timed loop. */
@@ -38,7 +38,7 @@ static bool finish(G_GNUC_UNUSED const FcTrial *trial, const FcGpu *gpu, GError 
 }
 
 /* Each call is a group of its own: NCCL would fuse the calls of one group. */
-static bool issue(const FcJob *job, const FcTrial *trial, int calls, GError **error) {
+static bool issue(const FcBenchJob *job, const FcTrial *trial, int calls, GError **error) {
     bool ok = true;
     for (int i = 0; ok && i < calls; i++) {
         ok = (!trial->uses_nccl || FC_NCCL(ncclGroupStart(), error)) &&
@@ -60,7 +60,7 @@ static bool read_events(const FcGpu *gpu, int calls, double *seconds, GError **e
 
 static bool time_once(const FcBench *bench, const FcTrial *trial, double *mean, double *slowest,
                       GError **error) {
-    const FcJob *job = bench->job;
+    const FcBenchJob *job = bench->job;
     const int calls = bench->options->iterations;
     fc_team_wait(job->team);
     if (!on_each_gpu(job, trial, mark_start, error) || !issue(job, trial, calls, error) ||
@@ -83,7 +83,8 @@ static bool time_once(const FcBench *bench, const FcTrial *trial, double *mean, 
     return *mean > 0 || fc_fail_system(error, "the GPU's clock showed no time; raise --iterations");
 }
 
-static bool count_wrong(const FcJob *job, const FcTrial *trial, int64_t *wrong, GError **error) {
+static bool count_wrong(const FcBenchJob *job, const FcTrial *trial, int64_t *wrong,
+                        GError **error) {
     int64_t mine = 0;
     for (int i = 0; i < job->gpu_count; i++) {
         const FcGpu *gpu = &job->gpus[i];
@@ -111,7 +112,7 @@ static double sort_for_median(double *times, int count) {
 }
 
 static bool measure(const FcBench *bench, const FcTrial *trial, FcTiming *timing, GError **error) {
-    const FcJob *job = bench->job;
+    const FcBenchJob *job = bench->job;
     const int repeats = bench->options->repeats;
     /* The results are spoilt after the warm-up, so the check is of the calls that were timed. */
     if (!issue(job, trial, bench->options->warmup, error) ||

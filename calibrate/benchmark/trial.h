@@ -8,7 +8,7 @@
 /* A run in progress. */
 typedef struct {
     const FcBenchOptions *options;
-    FcJob *job;
+    FcBenchJob *job;
     FILE *file; /* NULL in all but the first process */
     int rows;
     int wrong_rows;

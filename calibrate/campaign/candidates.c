@@ -61,15 +61,15 @@ static bool add_candidate(const FcSweeper *sweeper, const FcCall *call, GArray *
         !is_worth_trying(request, call, typical) || fc_call_obstacle(call) != NULL) {
         return true;
     }
-    FcCandidate candidate = {.run = {.purpose = FC_PURPOSE_FIT,
-                                     .op = call->op,
-                                     .nodes = placement->node_count,
-                                     .per_node = placement->per_node,
-                                     .algo = call->algo,
-                                     .proto = call->proto,
-                                     .least_bytes = least_bytes,
-                                     .most_bytes = request->most_bytes},
-                             .typical = typical};
+    FcCandidateRun candidate = {.run = {.purpose = FC_PURPOSE_FIT,
+                                        .op = call->op,
+                                        .nodes = placement->node_count,
+                                        .per_node = placement->per_node,
+                                        .algo = call->algo,
+                                        .proto = call->proto,
+                                        .least_bytes = least_bytes,
+                                        .most_bytes = request->most_bytes},
+                                .typical = typical};
     const bool perturbs = is_worth_trying(request, call, false);
     if (!fc_sweep(sweeper, &candidate.run, perturbs ? &candidate.information : NULL, error)) {
         return false;
@@ -110,7 +110,7 @@ GArray *fc_find_candidates(const FcCampaignRequest *request, GError **error) {
     const FcPlatform *platform = request->platform;
     const int gpus = platform->gpus_per_node;
     const int most_nodes = MAX(request->nodes, MIN(platform->nodes, MOST_NODES_BEYOND));
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(FcCandidate));
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(FcCandidateRun));
     for (int nodes = 1; nodes <= most_nodes; nodes++) {
         /* Two GPUs isolate a link within a node, and one GPU of each node isolates the fabric. */
         const int fewest = nodes == 1 ? 2 : 1;

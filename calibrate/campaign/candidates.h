@@ -9,9 +9,9 @@ typedef struct {
     FcInformation information;
     bool typical; /* a collective of training on all the nodes, run as the library likes */
     bool taken;
-} FcCandidate;
+} FcCandidateRun;
 
-/* FcCandidate. Those with more nodes than the request has show what more nodes would tell. */
+/* FcCandidateRun. Those with more nodes than the request has show what more nodes would tell. */
 GArray *fc_find_candidates(const FcCampaignRequest *request, GError **error);
 
 /* FcCampaignRun: a ring of pairs, so that a bad node is the one that two slow pairs share. */

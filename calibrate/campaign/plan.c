@@ -40,33 +40,33 @@ char *fc_campaign_format_time(double seconds) {
                                 : g_strdup_printf("%.1f h", seconds / HOUR);
 }
 
-static FcCandidate *candidate_at(const Planner *planner, guint index) {
-    return &g_array_index(planner->candidates, FcCandidate, index);
+static FcCandidateRun *candidate_at(const Planner *planner, guint index) {
+    return &g_array_index(planner->candidates, FcCandidateRun, index);
 }
 
-static bool is_open(const Planner *planner, const FcCandidate *candidate) {
+static bool is_open(const Planner *planner, const FcCandidateRun *candidate) {
     return !candidate->taken && candidate->run.nodes <= planner->request->nodes &&
            (candidate->run.measured || candidate->run.seconds <= planner->seconds_left);
 }
 
-static void take(Planner *planner, FcCandidate *candidate) {
+static void take(Planner *planner, FcCandidateRun *candidate) {
     candidate->taken = true;
     planner->seconds_left -= candidate->run.measured ? 0 : candidate->run.seconds;
     fc_information_add(&planner->known, &candidate->information);
     g_array_append_val(planner->campaign->runs, candidate->run);
 }
 
-typedef bool (*Test)(const FcCandidate *candidate);
+typedef bool (*Test)(const FcCandidateRun *candidate);
 
-static bool is_measured(const FcCandidate *candidate) {
+static bool is_measured(const FcCandidateRun *candidate) {
     return candidate->run.measured;
 }
 
-static bool is_typical(const FcCandidate *candidate) {
+static bool is_typical(const FcCandidateRun *candidate) {
     return candidate->typical;
 }
 
-static bool is_typical_all_reduce(const FcCandidate *candidate) {
+static bool is_typical_all_reduce(const FcCandidateRun *candidate) {
     return candidate->typical && candidate->run.op == FC_OP_ALL_REDUCE;
 }
 
@@ -93,12 +93,12 @@ static FcInformation information_within(const Planner *planner, int nodes) {
     return information;
 }
 
-static FcCandidate *most_informative(const Planner *planner) {
+static FcCandidateRun *most_informative(const Planner *planner) {
     const double before = fc_information_worth(&planner->known, NULL);
-    FcCandidate *best = NULL;
+    FcCandidateRun *best = NULL;
     double best_rate = 0;
     for (guint i = 0; i < planner->candidates->len; i++) {
-        FcCandidate *candidate = candidate_at(planner, i);
+        FcCandidateRun *candidate = candidate_at(planner, i);
         const double worth =
             is_open(planner, candidate)
                 ? fc_information_worth(&planner->known, &candidate->information) - before
@@ -112,12 +112,12 @@ static FcCandidate *most_informative(const Planner *planner) {
 }
 
 /* The run that does most for the parameters which are within reach but not yet determined. */
-static FcCandidate *most_decisive(const Planner *planner, const FcCovariance *reachable) {
+static FcCandidateRun *most_decisive(const Planner *planner, const FcCovariance *reachable) {
     const FcCovariance before = fc_information_covariance(&planner->known);
-    FcCandidate *best = NULL;
+    FcCandidateRun *best = NULL;
     double best_rate = 0;
     for (guint i = 0; i < planner->candidates->len; i++) {
-        FcCandidate *candidate = candidate_at(planner, i);
+        FcCandidateRun *candidate = candidate_at(planner, i);
         if (!is_open(planner, candidate)) {
             continue;
         }
@@ -170,7 +170,7 @@ static void choose(Planner *planner, const FcCovariance *reachable, Checks *node
     const double for_fit = planner->seconds_left * (1 - SHARE_FOR_CHECKS);
     extend(planner, nodes, nodes->runs->len, planner->seconds_left - for_fit);
     extend(planner, rails, ESSENTIAL_RAIL_PAIRS, planner->seconds_left - for_fit);
-    for (FcCandidate *next; (next = most_informative(planner)) != NULL;) {
+    for (FcCandidateRun *next; (next = most_informative(planner)) != NULL;) {
         take(planner, next);
     }
     /* Predictions count as calibrated only for the collectives that were measured. */
@@ -179,7 +179,7 @@ static void choose(Planner *planner, const FcCovariance *reachable, Checks *node
     for (guint count = ESSENTIAL_RAIL_PAIRS; count <= rails->runs->len; count++) {
         extend(planner, rails, count, INFINITY);
     }
-    for (FcCandidate *next; (next = most_decisive(planner, reachable)) != NULL;) {
+    for (FcCandidateRun *next; (next = most_decisive(planner, reachable)) != NULL;) {
         take(planner, next);
     }
 }

@@ -5,7 +5,7 @@
 /* Keeps a bound that is met exactly from being lost to floating point. */
 #define FACTOR_MARGIN 1e-9
 
-static void narrow_factor(FcEvidence *evidence, FcPrinted algbw, FcPrinted busbw) {
+static void narrow_factor(FcRunEvidence *evidence, FcPrinted algbw, FcPrinted busbw) {
     if (algbw.value > algbw.slack) {
         const double least = (busbw.value - busbw.slack) / (algbw.value + algbw.slack);
         const double most = (busbw.value + busbw.slack) / (algbw.value - algbw.slack);
@@ -14,9 +14,9 @@ static void narrow_factor(FcEvidence *evidence, FcPrinted algbw, FcPrinted busbw
     }
 }
 
-FcEvidence fc_evidence_gather(const FcRun *run) {
+FcRunEvidence fc_evidence_gather(const FcRun *run) {
     const FcRunRow *first = &g_array_index(run->rows, FcRunRow, 0);
-    FcEvidence evidence = {
+    FcRunEvidence evidence = {
         .line = first->line, .most_factor = INFINITY, .redop = first->redop, .root = first->root};
     for (guint i = 0; i < run->rows->len; i++) {
         const FcRunRow *row = &g_array_index(run->rows, FcRunRow, i);
@@ -30,7 +30,7 @@ FcEvidence fc_evidence_gather(const FcRun *run) {
     return evidence;
 }
 
-bool fc_evidence_allows_factor(const FcEvidence *evidence, double factor) {
+bool fc_evidence_allows_factor(const FcRunEvidence *evidence, double factor) {
     return factor >= evidence->least_factor && factor <= evidence->most_factor;
 }
 
@@ -39,7 +39,7 @@ static double all_reduce_ranks(double factor) {
     return factor < 2 ? fmin(2 / (2 - factor), FC_SOURCE_MOST_RANKS) : FC_SOURCE_MOST_RANKS;
 }
 
-FcRankRange fc_evidence_ranks(const FcEvidence *evidence, FcOp op) {
+FcRankRange fc_evidence_ranks(const FcRunEvidence *evidence, FcOp op) {
     if (evidence->shares > 1) {
         return (FcRankRange){evidence->shares, evidence->shares};
     }

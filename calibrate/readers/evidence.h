@@ -12,7 +12,7 @@ typedef struct {
     FcCellUse root;
     bool checked_in_place;
     bool checked_only_out_of_place;
-} FcEvidence;
+} FcRunEvidence;
 
 typedef struct {
     int least;
@@ -20,9 +20,9 @@ typedef struct {
 } FcRankRange;
 
 /* The run has at least one row. */
-FcEvidence fc_evidence_gather(const FcRun *run);
+FcRunEvidence fc_evidence_gather(const FcRun *run);
 
-bool fc_evidence_allows_factor(const FcEvidence *evidence, double factor);
+bool fc_evidence_allows_factor(const FcRunEvidence *evidence, double factor);
 
 /* The rank counts with which `op` would print these numbers. */
-FcRankRange fc_evidence_ranks(const FcEvidence *evidence, FcOp op);
+FcRankRange fc_evidence_ranks(const FcRunEvidence *evidence, FcOp op);

@@ -49,7 +49,7 @@ const char *fc_run_hosts(const FcRun *run, FcSource *source) {
 }
 
 /* Wrong values count even in a run whose collective or shape stays unknown. */
-static void note_wrong_values(const FcRun *run, const FcEvidence *evidence, FcSource *source,
+static void note_wrong_values(const FcRun *run, const FcRunEvidence *evidence, FcSource *source,
                               const char *hosts) {
     const FcRankRange shown = fc_evidence_ranks(evidence, FC_OP_ALL_REDUCE);
     const int known = MAX((int)run->listed->len, run->logged_ranks);
@@ -98,7 +98,7 @@ bool fc_run_commit(const FcRun *run, FcSource *source, GError **error) {
     if (run->rows->len == 0) {
         return true;
     }
-    const FcEvidence evidence = fc_evidence_gather(run);
+    const FcRunEvidence evidence = fc_evidence_gather(run);
     const int rows = (int)run->rows->len;
     const char *hosts = fc_run_hosts(run, source);
     note_wrong_values(run, &evidence, source, hosts);

@@ -56,7 +56,7 @@ static unsigned ops_of_file_name(const char *path) {
     return ops_matching(&name, base);
 }
 
-static bool columns_fit(const FcEvidence *evidence, size_t index) {
+static bool columns_fit(const FcRunEvidence *evidence, size_t index) {
     const FcOp op = SIGNATURES[index].op;
     const bool reduces = evidence->redop == FC_CELL_USED;
     const bool rooted = evidence->root == FC_CELL_USED;
@@ -78,14 +78,14 @@ static bool columns_fit(const FcEvidence *evidence, size_t index) {
 
 /* Only sendrecv and alltoall leave the in-place result unchecked. Forks check alltoall's, so its
  * being checked does not make a run all_gather. */
-static bool checks_fit(const FcEvidence *evidence, FcOp op) {
+static bool checks_fit(const FcRunEvidence *evidence, FcOp op) {
     if (op == FC_OP_SENDRECV) {
         return !evidence->checked_in_place;
     }
     return op == FC_OP_ALLTOALL || !evidence->checked_only_out_of_place;
 }
 
-static bool numbers_fit(const FcRun *run, const FcEvidence *evidence, size_t index) {
+static bool numbers_fit(const FcRun *run, const FcRunEvidence *evidence, size_t index) {
     const FcOp op = SIGNATURES[index].op;
     if (evidence->shares == 0) {
         return true;
@@ -105,7 +105,7 @@ static bool numbers_fit(const FcRun *run, const FcEvidence *evidence, size_t ind
            (evidence->root == FC_CELL_NO_COLUMN && fc_evidence_allows_factor(evidence, 1));
 }
 
-static unsigned fitting_ops(const FcRun *run, const FcEvidence *evidence) {
+static unsigned fitting_ops(const FcRun *run, const FcRunEvidence *evidence) {
     unsigned ops = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(SIGNATURES); i++) {
         if (columns_fit(evidence, i) && checks_fit(evidence, SIGNATURES[i].op) &&
@@ -116,7 +116,7 @@ static unsigned fitting_ops(const FcRun *run, const FcEvidence *evidence) {
     return ops;
 }
 
-char *fc_run_unknown_op(const FcRun *run, const FcEvidence *evidence) {
+char *fc_run_unknown_op(const FcRun *run, const FcRunEvidence *evidence) {
     FcOp op = FC_OP_COUNT;
     if (run->name != NULL) {
         return fc_op_of_test(run->name, &op)
@@ -146,7 +146,7 @@ static char *list_ops(unsigned ops) {
     return g_string_free(list, FALSE);
 }
 
-bool fc_run_settle_op(const FcRun *run, const FcEvidence *evidence, FcSource *source, FcOp *op,
+bool fc_run_settle_op(const FcRun *run, const FcRunEvidence *evidence, FcSource *source, FcOp *op,
                       GError **error) {
     const FcMeasurementHints *hints = source->hints;
     const int line = evidence->line;

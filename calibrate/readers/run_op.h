@@ -11,8 +11,8 @@ bool fc_op_of_test(const char *name, FcOp *op);
 unsigned fc_ops_of_programs(const char *line);
 
 /* Why no collective of Fabricast's can be this run's, or NULL. The caller frees it. */
-char *fc_run_unknown_op(const FcRun *run, const FcEvidence *evidence);
+char *fc_run_unknown_op(const FcRun *run, const FcRunEvidence *evidence);
 
 /* For a run that fc_run_unknown_op() passed. */
-bool fc_run_settle_op(const FcRun *run, const FcEvidence *evidence, FcSource *source, FcOp *op,
+bool fc_run_settle_op(const FcRun *run, const FcRunEvidence *evidence, FcSource *source, FcOp *op,
                       GError **error);

@@ -39,7 +39,7 @@ static int even_hosts(const FcRun *run) {
 }
 
 /* The Rank lines of an excerpt may have gaps, or stop early; the numbers show the second. */
-static bool lists_every_rank(const FcRun *run, const FcEvidence *evidence) {
+static bool lists_every_rank(const FcRun *run, const FcRunEvidence *evidence) {
     const int count = (int)run->listed->len;
     const FcOp op =
         evidence->shares == 1 && evidence->least_factor > 1 ? FC_OP_ALL_REDUCE : FC_OP_SENDRECV;
@@ -47,7 +47,7 @@ static bool lists_every_rank(const FcRun *run, const FcEvidence *evidence) {
            count >= run->logged_ranks && count >= fc_evidence_ranks(evidence, op).least;
 }
 
-const char *fc_run_unusable_shape(const FcRun *run, const FcEvidence *evidence) {
+const char *fc_run_unusable_shape(const FcRun *run, const FcRunEvidence *evidence) {
     const bool complete = lists_every_rank(run, evidence);
     if (has_groups(run)) {
         return "of a run split into groups";
@@ -62,7 +62,7 @@ const char *fc_run_unusable_shape(const FcRun *run, const FcEvidence *evidence) 
     return NULL;
 }
 
-bool fc_run_contradicts_ranks(const FcRun *run, const FcEvidence *evidence, FcOp op) {
+bool fc_run_contradicts_ranks(const FcRun *run, const FcRunEvidence *evidence, FcOp op) {
     const FcRankRange ranks = fc_evidence_ranks(evidence, op);
     const int span = listed_span(run);
     return MAX(span, ranks.least) > ranks.most ||
@@ -88,7 +88,7 @@ static bool fits_blocks(const FcRun *run, int per_node) {
 }
 
 /* 0 unless exactly one number of ranks per node fits what the log shows. */
-static int shown_per_node(const FcRun *run, const FcEvidence *evidence, int ranks) {
+static int shown_per_node(const FcRun *run, const FcRunEvidence *evidence, int ranks) {
     if (lists_every_rank(run, evidence)) {
         const int hosts = even_hosts(run);
         return hosts > 0 ? ranks / hosts : 0;
@@ -111,7 +111,7 @@ static int shown_per_node(const FcRun *run, const FcEvidence *evidence, int rank
     return found;
 }
 
-static FcRankRange shown_ranks(const FcRun *run, const FcEvidence *evidence, FcOp op) {
+static FcRankRange shown_ranks(const FcRun *run, const FcRunEvidence *evidence, FcOp op) {
     const FcRankRange range = fc_evidence_ranks(evidence, op);
     const int span = listed_span(run);
     const int listed = run->list_trails_off ? 0 : span;
@@ -167,7 +167,7 @@ static bool ask_for_shape(const FcSource *source, int line, FcRankRange range, G
                           "the log does not say how many ranks ran; give --nodes and --per-node");
 }
 
-bool fc_run_settle_shape(const FcRun *run, const FcEvidence *evidence, FcSource *source,
+bool fc_run_settle_shape(const FcRun *run, const FcRunEvidence *evidence, FcSource *source,
                          FcMeasurement *row, GError **error) {
     const FcRankRange range = shown_ranks(run, evidence, row->op);
     const int per_node = range.least == range.most ? shown_per_node(run, evidence, range.least) : 0;

@@ -1,12 +1,12 @@
+#include "base/units.h"
 #include "calibrate/errors.h"
-#include "cli/availability_notes.h"
-#include "cli/availability_tables.h"
-#include "cli/chain_report.h"
 #include "cli/command.h"
+#include "cli/reports/availability_notes.h"
+#include "cli/reports/availability_tables.h"
+#include "cli/reports/chain_report.h"
 #include "experiments/levers.h"
 #include "models/availability/subject.h"
 
-#define SECONDS_PER_DAY 86400.0
 #define USUAL_FAULTS 500000.0
 #define FEWEST_FAULTS 1000.0
 #define MOST_FAULTS 1e10
@@ -173,9 +173,8 @@ static void add_finish(const Answering *answering) {
             "the job has no token budget, so no days to finish; add one like --set run.tokens=1T");
         return;
     }
-    g_autoptr(GArray) finishes =
-        fc_simulate_finishes(fault_case->scenario, forecast->days * SECONDS_PER_DAY,
-                             answering->solved.goodput, fault_case->seed);
+    g_autoptr(GArray) finishes = fc_simulate_finishes(fault_case->scenario, forecast->days * FC_DAY,
+                                                      answering->solved.goodput, fault_case->seed);
     if (finishes->len == 0) {
         fc_lines_add(answering->report->warnings, "the job meets too many faults to simulate its "
                                                   "finish, so its days have no percentiles");
@@ -188,12 +187,12 @@ static void add_finish(const Answering *answering) {
                                          "with the step's interval and the range of rates too");
     fc_table_add_columns(table, FINISH_COLUMNS);
     json_t *row = fc_table_add_row(table);
-    const double early = fc_quantile(finishes, 0.1) / SECONDS_PER_DAY;
-    const double late = fc_quantile(finishes, 0.9) / SECONDS_PER_DAY;
+    const double early = fc_quantile(finishes, 0.1) / FC_DAY;
+    const double late = fc_quantile(finishes, 0.9) / FC_DAY;
     fc_put_number(row, "step_time_s", forecast->time.seconds);
     fc_put_number(row, "days_without_faults", forecast->days);
     fc_put_number(row, "days_p10", early);
-    fc_put_number(row, "days_p50", fc_quantile(finishes, 0.5) / SECONDS_PER_DAY);
+    fc_put_number(row, "days_p50", fc_quantile(finishes, 0.5) / FC_DAY);
     fc_put_number(row, "days_p90", late);
     fc_put_number(row, "days_low",
                   early / forecast->trust.factor * range.goodput.value / range.goodput.high);

@@ -1,9 +1,9 @@
 #include "base/file.h"
 #include "calibrate/fit.h"
 #include "cli/command.h"
-#include "cli/error_summary.h"
-#include "cli/measured.h"
-#include "cli/setting.h"
+#include "cli/flags/measured.h"
+#include "cli/flags/setting.h"
+#include "cli/reports/error_summary.h"
 #include "models/calibration_file.h"
 
 #include <math.h>

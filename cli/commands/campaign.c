@@ -1,6 +1,6 @@
 #include "calibrate/campaign/campaign.h"
 #include "cli/command.h"
-#include "cli/setting.h"
+#include "cli/flags/setting.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "cli/check_cases.h"
-#include "cli/check_report.h"
 #include "cli/command.h"
+#include "cli/reports/check_report.h"
 
 static const FcFlag UPDATE = {"update", 0, NULL, "rewrite the baseline; limits still hold",
                               FC_ONCE};

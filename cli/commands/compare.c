@@ -1,9 +1,9 @@
-#include "cli/comparison.h"
+#include "cli/flags/outputs.h"
+#include "cli/flags/sizes.h"
+#include "cli/flags/training_flags.h"
 #include "cli/invocation.h"
-#include "cli/outputs.h"
-#include "cli/sizes.h"
-#include "cli/step_tables.h"
-#include "cli/training_flags.h"
+#include "cli/reports/comparison.h"
+#include "cli/reports/step_tables.h"
 #include "models/training/job_file.h"
 
 #include <string.h>

@@ -3,11 +3,11 @@
 #include "cli/command.h"
 #include "cli/diagnose_alert.h"
 #include "cli/diagnose_follow.h"
-#include "cli/diagnose_rows.h"
-#include "cli/measured.h"
-#include "cli/outputs.h"
+#include "cli/flags/measured.h"
+#include "cli/flags/outputs.h"
+#include "cli/flags/setting.h"
 #include "cli/pages/rows.h"
-#include "cli/setting.h"
+#include "cli/reports/diagnose_rows.h"
 
 #include <math.h>
 

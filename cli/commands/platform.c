@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/setting.h"
+#include "cli/flags/setting.h"
 #include "platforms/fat_tree.h"
 #include "platforms/load.h"
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/drawing/drawing.h"
-#include "cli/jobs.h"
+#include "cli/flags/jobs.h"
 
 enum { FORMAT_SVG, FORMAT_DOT };
 #define DEFAULT_BYTES ((int64_t)1 << 30)
@@ -11,7 +11,7 @@ static const FcFlag SIZE = {
     "size", 0, "SIZE", "of the collective, which decides its algorithm (default: 1G)", FC_ONCE};
 
 /* Any of these asks for a collective. */
-static const FcFlag *const CALL_FLAGS[] = {FC_JOB_FLAGS, &SIZE};
+static const FcFlag *const CALL_FLAGS[] = {FC_TRAFFIC_FLAGS, &SIZE};
 
 static bool draw_platform(const FcArguments *arguments, FcReport *report, GError **error) {
     g_autoptr(FcSetting) setting = fc_setting_load(arguments, report, error);
@@ -49,7 +49,7 @@ const FcCommand FC_PLATFORM_DRAW_COMMAND = {
     .name = "platform draw",
     .summary = "a picture of the node and the fabric, with a collective's rings and hot links",
     .example = "-p h200-fattree-1024 --op all_reduce --algo ring -o fabric.svg",
-    .flags = (const FcFlag *const[]){FC_SETTING_FLAGS, &SIZE, FC_JOB_FLAGS, NULL},
+    .flags = (const FcFlag *const[]){FC_SETTING_FLAGS, &SIZE, FC_TRAFFIC_FLAGS, NULL},
     .format = &FORMAT,
     .formats = (const char *const[]){"svg", "dot", NULL},
     .run = draw_platform,

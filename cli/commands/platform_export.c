@@ -1,6 +1,6 @@
 #include "base/file.h"
 #include "cli/command.h"
-#include "cli/setting.h"
+#include "cli/flags/setting.h"
 #include "platforms/simgrid/export.h"
 
 static const FcFlag FORMAT = {"format", 0, "FORMAT", "xml, which is SimGrid's platform format 4.1",

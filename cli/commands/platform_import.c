@@ -1,11 +1,12 @@
 #include "base/file.h"
+#include "base/units.h"
 #include "cli/command.h"
-#include "cli/outputs.h"
+#include "cli/flags/outputs.h"
 #include "platforms/import/detect.h"
 #include "platforms/import/import.h"
 
 #define DEFAULT_TIME_LIMIT_S 30.0
-#define LONGEST_TIME_LIMIT_S 86400.0
+#define LONGEST_TIME_LIMIT_S FC_DAY
 
 static const FcFlag SET = {"set", 0, "A.B=VALUE",
                            "fill in or override, like accelerator.model=h200", FC_REPEATED};

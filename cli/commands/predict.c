@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "cli/explain.h"
-#include "cli/jobs.h"
-#include "cli/sizes.h"
+#include "cli/flags/jobs.h"
+#include "cli/flags/sizes.h"
+#include "cli/reports/explain.h"
 #include "models/collectives/bottleneck.h"
 #include "models/collectives/tiers.h"
 

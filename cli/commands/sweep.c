@@ -1,8 +1,8 @@
 #include "base/input.h"
-#include "cli/outputs.h"
-#include "cli/setting.h"
+#include "cli/flags/outputs.h"
+#include "cli/flags/setting.h"
+#include "cli/reports/sweep_report.h"
 #include "cli/sweep_point.h"
-#include "cli/sweep_report.h"
 #include "experiments/sweep/point_store.h"
 #include "experiments/sweep/slurm.h"
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/step_tables.h"
-#include "cli/training_flags.h"
+#include "cli/flags/training_flags.h"
+#include "cli/reports/step_tables.h"
 #include "experiments/layout_search.h"
 #include "models/training/shapes.h"
 

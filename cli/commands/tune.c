@@ -1,8 +1,8 @@
 #include "cli/command.h"
-#include "cli/outputs.h"
-#include "cli/sizes.h"
-#include "cli/training_flags.h"
-#include "cli/tune_report.h"
+#include "cli/flags/outputs.h"
+#include "cli/flags/sizes.h"
+#include "cli/flags/training_flags.h"
+#include "cli/reports/tune_report.h"
 #include "experiments/tune/emit.h"
 
 static const FcFlag EMIT = {

@@ -1,8 +1,8 @@
 #include "calibrate/replay.h"
 #include "cli/command.h"
-#include "cli/error_summary.h"
-#include "cli/measured.h"
-#include "cli/trust.h"
+#include "cli/flags/measured.h"
+#include "cli/reports/error_summary.h"
+#include "cli/reports/trust.h"
 
 static const FcColumn JOB_COLUMNS[] = {
     {"op", "op", "", FC_CELL_TEXT},

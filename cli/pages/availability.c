@@ -1,8 +1,8 @@
 #include "cli/pages/pages.h"
 
-#include <math.h>
+#include "cli/reports/availability_tables.h"
 
-#define HOURS_IN_30_DAYS 720.0
+#include <math.h>
 
 static const struct {
     const char *key;
@@ -58,9 +58,10 @@ static void chart_losses(FcPage *page, bool service) {
     FcChart *month = fc_page_add_list(page,
                                       service ? "Where an instance's time goes, by the chain"
                                               : "Where the time goes, by the chain",
-                                      (FcAxis){"share of the time", "%", FC_SCALE_SHARE});
-    FcChart *lost = fc_page_add_list(page, "Hours lost, by cause",
-                                     (FcAxis){"time lost in 30 days", "h", FC_SCALE_FROM_ZERO});
+                                      (FcChartAxis){"share of the time", "%", FC_SCALE_SHARE});
+    FcChart *lost =
+        fc_page_add_list(page, "Hours lost, by cause",
+                         (FcChartAxis){"time lost in 30 days", "h", FC_SCALE_FROM_ZERO});
     month->wide = true;
     fc_chart_add_row(month, "");
     FcSeries *useful = fc_chart_add_series(month, "goodput", FC_MARK_STACK, FC_BLUE);
@@ -76,7 +77,7 @@ static void chart_losses(FcPage *page, bool service) {
             const double hours =
                 fc_row_number(json_array_get(causes, count - 1 - i), LOSSES[k].key);
             fc_series_add(series, (double)i, hours);
-            share += isnan(hours) ? 0 : hours / HOURS_IN_30_DAYS;
+            share += isnan(hours) ? 0 : hours / FC_HOURS_IN_30_DAYS;
         }
         const char *name =
             fc_page_text(page, "%s %s", LOSSES[k].name, fc_page_percent(page, share));
@@ -90,8 +91,9 @@ static void chart_losses(FcPage *page, bool service) {
 
 static void chart_levers(FcPage *page) {
     const json_t *levers = fc_page_table(page, "levers");
-    FcChart *chart = fc_page_add_list(page, "What each change would gain",
-                                      (FcAxis){"time gained in 30 days", "h", FC_SCALE_FROM_ZERO});
+    FcChart *chart =
+        fc_page_add_list(page, "What each change would gain",
+                         (FcChartAxis){"time gained in 30 days", "h", FC_SCALE_FROM_ZERO});
     FcSeries *series = fc_chart_add_series(chart, "gained", FC_MARK_BARS, FC_GREEN);
     for (size_t i = 0; i < json_array_size(levers); i++) {
         const json_t *row = json_array_get(levers, i);
@@ -105,8 +107,8 @@ static void chart_spares(FcPage *page) {
     static const char *const NAMES[] = {"availability", "goodput", "availability in the replay"};
     const json_t *rows = fc_page_table(page, "spares");
     FcChart *chart = fc_page_add_plot(page, "Availability by spares",
-                                      (FcAxis){"spare nodes", "", FC_SCALE_WHOLE},
-                                      (FcAxis){"share of the time", "%", FC_SCALE_CLOSE});
+                                      (FcChartAxis){"spare nodes", "", FC_SCALE_WHOLE},
+                                      (FcChartAxis){"share of the time", "%", FC_SCALE_CLOSE});
     for (size_t k = 0; k < G_N_ELEMENTS(KEYS); k++) {
         FcSeries *series = fc_chart_add_series(chart, NAMES[k], FC_MARK_LINE, (int)k);
         for (size_t i = 0; i < json_array_size(rows); i++) {

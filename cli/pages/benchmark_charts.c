@@ -5,7 +5,7 @@
 
 enum { MOST_JOBS = 24 };
 
-static const FcAxis BUS_BANDWIDTH = {"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO};
+static const FcChartAxis BUS_BANDWIDTH = {"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO};
 
 static void chart_jobs(FcPage *page) {
     static const struct {

@@ -26,7 +26,7 @@ static void lead(FcPage *page) {
 
 static void chart_parameters(FcPage *page) {
     FcChart *chart = fc_page_add_list(page, "Parameters against their defaults",
-                                      (FcAxis){"fitted value / default", "", FC_SCALE_LOG});
+                                      (FcChartAxis){"fitted value / default", "", FC_SCALE_LOG});
     chart->note = "Whiskers are 90% intervals. Parameters that the measurements cannot see keep "
                   "their defaults, and are left out.";
     chart->rule_name = "default";
@@ -54,7 +54,7 @@ static void chart_errors(FcPage *page) {
     static const char *const NAMES[] = {"all sizes", "under 1 MiB", "1 to 128 MiB", "from 128 MiB"};
     const json_t *stages = fc_page_table(page, "errors");
     FcChart *chart = fc_page_add_list(page, "Error by size of message",
-                                      (FcAxis){"median error", "%", FC_SCALE_FROM_ZERO});
+                                      (FcChartAxis){"median error", "%", FC_SCALE_FROM_ZERO});
     for (size_t k = 0; k < G_N_ELEMENTS(KEYS); k++) {
         const bool measured = fc_row_with_most(stages, KEYS[k]) != NULL;
         fc_chart_add_row(chart,

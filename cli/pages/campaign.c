@@ -4,7 +4,7 @@ void fc_campaign_page(FcPage *page) {
     const json_t *groups =
         fc_rows_grouped(page, page->results, (const char *const[]){"purpose", "op", NULL});
     FcChart *chart = fc_page_add_list(page, "Where the time goes",
-                                      (FcAxis){"expected time", "min", FC_SCALE_FROM_ZERO});
+                                      (FcChartAxis){"expected time", "min", FC_SCALE_FROM_ZERO});
     FcSeries *series = fc_chart_add_series(chart, "time", FC_MARK_BARS, FC_BLUE);
     double total = 0;
     for (size_t g = 0; g < json_array_size(groups); g++) {

@@ -1,9 +1,12 @@
 #include "cli/pages/pages.h"
 
+#include "base/units.h"
+
 static void chart_states(FcPage *page) {
     const json_t *states = fc_page_table(page, "likeliest_states");
-    FcChart *chart = fc_page_add_list(page, "The likeliest states",
-                                      (FcAxis){"probability in the long run", "", FC_SCALE_LOG});
+    FcChart *chart =
+        fc_page_add_list(page, "The likeliest states",
+                         (FcChartAxis){"probability in the long run", "", FC_SCALE_LOG});
     FcSeries *up = fc_chart_add_series(chart, "up", FC_MARK_POINTS, FC_BLUE);
     FcSeries *down = fc_chart_add_series(chart, "down", FC_MARK_DIAMONDS, FC_RED);
     for (size_t i = 0; i < json_array_size(states); i++) {
@@ -17,13 +20,13 @@ static void chart_states(FcPage *page) {
 static void chart_transient(FcPage *page) {
     const json_t *times = fc_rows_sorted(page, fc_page_table(page, "transient"), "time_s");
     FcChart *chart =
-        fc_page_add_plot(page, "From the start", (FcAxis){"time", "h", FC_SCALE_FROM_ZERO},
-                         (FcAxis){"probability", "%", FC_SCALE_CLOSE});
+        fc_page_add_plot(page, "From the start", (FcChartAxis){"time", "h", FC_SCALE_FROM_ZERO},
+                         (FcChartAxis){"probability", "%", FC_SCALE_CLOSE});
     FcSeries *up = fc_chart_add_series(chart, "up at that time", FC_MARK_LINE, FC_BLUE);
     FcSeries *unbroken = fc_chart_add_series(chart, "never down so far", FC_MARK_LINE, FC_ORANGE);
     for (size_t i = 0; i < json_array_size(times); i++) {
         const json_t *row = json_array_get(times, i);
-        const double hours = fc_row_number(row, "time_s") / 3600;
+        const double hours = fc_row_number(row, "time_s") / FC_HOUR;
         const double availability = fc_row_number(row, "availability");
         const double reliability = fc_row_number(row, "reliability");
         fc_series_add(up, hours, 100 * availability)->tip = fc_page_nines(page, availability);

@@ -7,7 +7,7 @@ static void free_series(gpointer series) {
     g_free(series);
 }
 
-FcChart *fc_page_add_plot(FcPage *page, const char *title, FcAxis x, FcAxis y) {
+FcChart *fc_page_add_plot(FcPage *page, const char *title, FcChartAxis x, FcChartAxis y) {
     FcChart *chart = g_new(FcChart, 1);
     *chart = (FcChart){
         .title = title, .x = x, .y = y, .series = g_ptr_array_new_with_free_func(free_series)};
@@ -15,8 +15,8 @@ FcChart *fc_page_add_plot(FcPage *page, const char *title, FcAxis x, FcAxis y) {
     return chart;
 }
 
-FcChart *fc_page_add_list(FcPage *page, const char *title, FcAxis values) {
-    FcChart *chart = fc_page_add_plot(page, title, (FcAxis){"", "", FC_SCALE_WHOLE}, values);
+FcChart *fc_page_add_list(FcPage *page, const char *title, FcChartAxis values) {
+    FcChart *chart = fc_page_add_plot(page, title, (FcChartAxis){"", "", FC_SCALE_WHOLE}, values);
     chart->rows = g_ptr_array_new();
     return chart;
 }
@@ -55,7 +55,7 @@ bool fc_scale_is_logarithmic(FcScale scale) {
     return scale == FC_SCALE_LOG || scale == FC_SCALE_SIZE || scale == FC_SCALE_COUNT;
 }
 
-static bool is_on(FcAxis axis, double value) {
+static bool is_on(FcChartAxis axis, double value) {
     return isfinite(value) && (value > 0 || !fc_scale_is_logarithmic(axis.scale));
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     const char *name;
     const char *unit; /* or "" */
     FcScale scale;
-} FcAxis;
+} FcChartAxis;
 
 typedef enum {
     FC_MARK_LINE, /* its intervals are a band; those of the others are whiskers */
@@ -66,8 +66,8 @@ typedef struct {
 typedef struct {
     const char *title;
     const char *note; /* or NULL */
-    FcAxis x;
-    FcAxis y;
+    FcChartAxis x;
+    FcChartAxis y;
     GPtrArray *rows;       /* their names; NULL in a plot */
     GPtrArray *series;     /* the first is drawn on top */
     const char *rule_name; /* of a line at one y; or NULL */
@@ -75,8 +75,8 @@ typedef struct {
     bool wide;
 } FcChart;
 
-FcChart *fc_page_add_plot(FcPage *page, const char *title, FcAxis x, FcAxis y);
-FcChart *fc_page_add_list(FcPage *page, const char *title, FcAxis values);
+FcChart *fc_page_add_plot(FcPage *page, const char *title, FcChartAxis x, FcChartAxis y);
+FcChart *fc_page_add_list(FcPage *page, const char *title, FcChartAxis values);
 void fc_chart_free(FcChart *chart);
 
 /* Returns its x. */

@@ -31,8 +31,9 @@ void fc_check_page(FcPage *page) {
     fc_lines_add(page->answer, "%zu of %zu checks passed.", passed, count);
     fc_page_add_figure(page, "Passed", fc_page_number(page, (double)passed), NULL);
     fc_page_add_figure(page, "Failed", fc_page_number(page, (double)(count - passed)), NULL);
-    FcChart *chart = fc_page_add_list(page, "Distance from the expected value",
-                                      (FcAxis){"actual against expected", "%", FC_SCALE_FROM_ZERO});
+    FcChart *chart =
+        fc_page_add_list(page, "Distance from the expected value",
+                         (FcChartAxis){"actual against expected", "%", FC_SCALE_FROM_ZERO});
     chart->rule_name = "expected, or the limit";
     add_changes(page, chart, false);
     add_changes(page, chart, true);

@@ -25,8 +25,8 @@ static void add_row(FcPage *page, const json_t *row, double x, FcSeries *rates, 
 
 static void chart_one_size(FcPage *page, FcRowNamer name) {
     FcChart *rate = fc_page_add_list(page, "Bus bandwidth",
-                                     (FcAxis){"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO});
-    FcChart *time = fc_page_add_list(page, "Time", (FcAxis){"time", "µs", FC_SCALE_FROM_ZERO});
+                                     (FcChartAxis){"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO});
+    FcChart *time = fc_page_add_list(page, "Time", (FcChartAxis){"time", "µs", FC_SCALE_FROM_ZERO});
     FcSeries *rates = fc_chart_add_series(rate, "predicted", FC_MARK_BARS, FC_BLUE);
     FcSeries *times = fc_chart_add_series(time, "predicted", FC_MARK_BARS, FC_BLUE);
     for (size_t i = 0; i < json_array_size(page->results); i++) {
@@ -47,11 +47,11 @@ void fc_chart_collectives(FcPage *page, const char *key, FcRowNamer name) {
         }
         return;
     }
-    const FcAxis size = {"message size", "", FC_SCALE_SIZE};
+    const FcChartAxis size = {"message size", "", FC_SCALE_SIZE};
     FcChart *rate = fc_page_add_plot(page, "Bus bandwidth against size", size,
-                                     (FcAxis){"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO});
-    FcChart *time =
-        fc_page_add_plot(page, "Time against size", size, (FcAxis){"time", "µs", FC_SCALE_LOG});
+                                     (FcChartAxis){"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO});
+    FcChart *time = fc_page_add_plot(page, "Time against size", size,
+                                     (FcChartAxis){"time", "µs", FC_SCALE_LOG});
     for (size_t g = 0; g < json_array_size(groups); g++) {
         const json_t *rows = fc_rows_sorted(page, json_array_get(groups, g), "bytes");
         const char *label = name(page, json_array_get(rows, 0));

@@ -39,10 +39,10 @@ static void add_step_figure(FcPage *page, const json_t *row) {
 }
 
 static void chart_throughput(FcPage *page, const json_t *platforms) {
-    const FcAxis axis = fc_throughput_axis(json_array_get(page->results, 0));
+    const FcChartAxis axis = fc_throughput_axis(json_array_get(page->results, 0));
     const bool scales = json_array_size(platforms) < json_array_size(page->results);
     FcChart *chart = scales ? fc_page_add_plot(page, "Throughput",
-                                               (FcAxis){"GPUs", "", FC_SCALE_FROM_ZERO}, axis)
+                                               (FcChartAxis){"GPUs", "", FC_SCALE_FROM_ZERO}, axis)
                             : fc_page_add_list(page, "Throughput", axis);
     chart->wide = true;
     if (fc_row_with_most(page->results, "high_s") != NULL) {

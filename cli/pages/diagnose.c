@@ -37,7 +37,7 @@ static void add_spread(FcPage *page) {
         return;
     }
     FcChart *chart = fc_page_add_list(page, "Ranks that show each finding",
-                                      (FcAxis){"ranks", "", FC_SCALE_FROM_ZERO});
+                                      (FcChartAxis){"ranks", "", FC_SCALE_FROM_ZERO});
     for (size_t s = 0; s < G_N_ELEMENTS(SEVERITIES); s++) {
         FcSeries *series =
             fc_chart_add_series(chart, SEVERITIES[s].name, FC_MARK_STACK, SEVERITIES[s].colour);

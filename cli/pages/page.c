@@ -89,9 +89,9 @@ const char *fc_page_time(FcPage *page, double seconds) {
         double from;
         double size;
         const char *name;
-    } UNITS[] = {{3 * 86400, 86400, "days"},
-                 {7200, 3600, "h"},
-                 {180, 60, "min"},
+    } UNITS[] = {{3 * FC_DAY, FC_DAY, "days"},
+                 {2 * FC_HOUR, FC_HOUR, "h"},
+                 {3 * FC_MINUTE, FC_MINUTE, "min"},
                  {1, 1, "s"},
                  {1e-3, 1e-3, "ms"}};
     for (size_t i = 0; i < G_N_ELEMENTS(UNITS); i++) {

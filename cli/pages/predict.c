@@ -45,7 +45,7 @@ static void chart_tiers(FcPage *page, const json_t *largest) {
     const json_t *tiers = fc_rows_like(page, fc_page_table(page, "tiers"), largest, "bytes");
     FcChart *chart = fc_page_add_list(
         page, fc_page_text(page, "Link load by tier at %s", size_of(page, largest)),
-        (FcAxis){"share of the call's time that a link is busy", "%", FC_SCALE_SHARE});
+        (FcChartAxis){"share of the call's time that a link is busy", "%", FC_SCALE_SHARE});
     chart->note = "The mean is over the links that carry some of the call.";
     FcSeries *busiest = fc_chart_add_series(chart, "busiest link", FC_MARK_BARS, FC_BLUE);
     FcSeries *mean = fc_chart_add_series(chart, "mean link", FC_MARK_BARS, FC_SKY);

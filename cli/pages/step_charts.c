@@ -29,9 +29,10 @@ static void add_part(FcChart *chart, const json_t *rows, const char *key, FcSeri
 }
 
 FcChart *fc_chart_step_parts(FcPage *page, const json_t *rows, FcRowNamer name, bool as_shares) {
-    FcChart *chart = fc_page_add_list(page, "Where a step's time goes",
-                                      as_shares ? (FcAxis){"share of the step", "%", FC_SCALE_SHARE}
-                                                : (FcAxis){"time", "s", FC_SCALE_FROM_ZERO});
+    FcChart *chart =
+        fc_page_add_list(page, "Where a step's time goes",
+                         as_shares ? (FcChartAxis){"share of the step", "%", FC_SCALE_SHARE}
+                                   : (FcChartAxis){"time", "s", FC_SCALE_FROM_ZERO});
     chart->note = "Traffic counts only where compute does not hide it.";
     chart->wide = true;
     for (size_t i = 0; i < json_array_size(rows); i++) {
@@ -51,8 +52,9 @@ static bool has_tokens(const json_t *row) {
     return !isnan(fc_row_number(row, "tokens_per_s"));
 }
 
-FcAxis fc_throughput_axis(const json_t *row) {
-    return (FcAxis){"throughput", has_tokens(row) ? "tokens/s" : "steps/s", FC_SCALE_FROM_ZERO};
+FcChartAxis fc_throughput_axis(const json_t *row) {
+    return (FcChartAxis){"throughput", has_tokens(row) ? "tokens/s" : "steps/s",
+                         FC_SCALE_FROM_ZERO};
 }
 
 double fc_throughput_of(const json_t *row) {

@@ -8,7 +8,7 @@
 FcChart *fc_chart_step_parts(FcPage *page, const json_t *rows, FcRowNamer name, bool as_shares);
 
 /* Tokens a second with its interval; for a job of phases, which has no tokens, steps a second. */
-FcAxis fc_throughput_axis(const json_t *row);
+FcChartAxis fc_throughput_axis(const json_t *row);
 double fc_throughput_of(const json_t *row);
 FcDot *fc_add_throughput(FcSeries *series, double x, const json_t *row);
 

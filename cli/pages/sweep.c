@@ -98,13 +98,13 @@ static bool is_one_front(const Study *study, const json_t *front) {
     return !(rises && falls);
 }
 
-static FcChart *chart_front(const Study *study, const json_t *designs, FcAxis y) {
+static FcChart *chart_front(const Study *study, const json_t *designs, FcChartAxis y) {
     FcPage *page = study->page;
     const json_t *rows = fc_rows_sorted(page, designs, "cost");
     const size_t choices = json_array_size(marked(page, rows, "chosen"));
     const bool joined = choices <= 1 && is_one_front(study, marked(page, rows, "pareto"));
     FcChart *chart = fc_page_add_plot(page, "What the money buys",
-                                      (FcAxis){"cost", study->cost.unit, FC_SCALE_CLOSE}, y);
+                                      (FcChartAxis){"cost", study->cost.unit, FC_SCALE_CLOSE}, y);
     chart->note = "No design beats one on the Pareto front for the same money or less. The axes do "
                   "not start at zero.";
     FcSeries *chosen =
@@ -127,12 +127,12 @@ static FcChart *chart_front(const Study *study, const json_t *designs, FcAxis y)
     return chart;
 }
 
-static FcChart *chart_points(const Study *study, const json_t *rows, FcAxis y) {
+static FcChart *chart_points(const Study *study, const json_t *rows, FcChartAxis y) {
     FcPage *page = study->page;
     const bool listed = json_array_size(rows) <= MOST_LISTED_POINTS;
-    FcChart *chart =
-        listed ? fc_page_add_list(page, "Each design", y)
-               : fc_page_add_plot(page, "Each design", (FcAxis){"point", "", FC_SCALE_WHOLE}, y);
+    FcChart *chart = listed ? fc_page_add_list(page, "Each design", y)
+                            : fc_page_add_plot(page, "Each design",
+                                               (FcChartAxis){"point", "", FC_SCALE_WHOLE}, y);
     FcSeries *fit = fc_chart_add_series(chart, "designs", FC_MARK_POINTS, FC_BLUE);
     FcSeries *unfit =
         fc_chart_add_series(chart, "does not fit in memory", FC_MARK_RINGS, FC_ORANGE);
@@ -160,7 +160,7 @@ void fc_sweep_page(FcPage *page) {
     const FcColumn figure = column_of(page, fc_row_text(page->report->inputs, "figure"));
     const Study study = {page, figure, column_of(page, "cost"),
                          figure.style == FC_CELL_PERCENT || figure.style == FC_CELL_NINES};
-    const FcAxis y = {figure.heading, study.is_share ? "%" : figure.unit, FC_SCALE_CLOSE};
+    const FcChartAxis y = {figure.heading, study.is_share ? "%" : figure.unit, FC_SCALE_CLOSE};
     const double target = fc_row_number(page->report->inputs, "target");
     const bool priced = fc_row_with_most(page->results, "cost") != NULL;
     const json_t *cases = cases_of(page, priced);

@@ -34,11 +34,11 @@ static void lead(FcPage *page, const json_t *ranks) {
 static void chart_collectives(FcPage *page, const json_t *collectives) {
     const json_t *rows = fc_rows_sorted(page, collectives, "total_us");
     FcChart *totals = fc_page_add_list(page, "Time per collective",
-                                       (FcAxis){"kernel time", "ms", FC_SCALE_FROM_ZERO});
+                                       (FcChartAxis){"kernel time", "ms", FC_SCALE_FROM_ZERO});
     totals->note = "Summed over the traced ranks.";
     FcSeries *bars = fc_chart_add_series(totals, "total", FC_MARK_BARS, FC_BLUE);
     FcChart *spread = fc_page_add_list(page, "Distribution of kernel times",
-                                       (FcAxis){"time", "µs", FC_SCALE_LOG});
+                                       (FcChartAxis){"time", "µs", FC_SCALE_LOG});
     spread->note = "Whiskers run from the shortest to the longest.";
     FcSeries *medians = fc_chart_add_series(spread, "median", FC_MARK_POINTS, FC_BLUE);
     FcSeries *tails = fc_chart_add_series(spread, "90th percentile", FC_MARK_DIAMONDS, FC_ORANGE);
@@ -55,7 +55,7 @@ static void chart_collectives(FcPage *page, const json_t *collectives) {
 
 static void chart_overlap(FcPage *page, const json_t *ranks) {
     FcChart *chart = fc_page_add_list(page, "Overlap by rank",
-                                      (FcAxis){"communication", "ms", FC_SCALE_FROM_ZERO});
+                                      (FcChartAxis){"communication", "ms", FC_SCALE_FROM_ZERO});
     FcSeries *exposed = fc_chart_add_series(chart, "exposed", FC_MARK_STACK, FC_ORANGE);
     FcSeries *overlapped =
         fc_chart_add_series(chart, "overlapped with compute", FC_MARK_STACK, FC_BLUE);
@@ -80,8 +80,9 @@ static void chart_lateness(FcPage *page, const json_t *rows) {
     if (sum_of(rows, "late") == 0) {
         return;
     }
-    FcChart *chart = fc_page_add_list(
-        page, "Late ranks", (FcAxis){"behind the median rank, in all", "ms", FC_SCALE_FROM_ZERO});
+    FcChart *chart =
+        fc_page_add_list(page, "Late ranks",
+                         (FcChartAxis){"behind the median rank, in all", "ms", FC_SCALE_FROM_ZERO});
     FcSeries *bars = fc_chart_add_series(chart, "late by", FC_MARK_BARS, FC_RED);
     for (size_t i = 0; i < MIN(json_array_size(rows), MOST_RANKS); i++) {
         const json_t *row = json_array_get(rows, i);
@@ -96,8 +97,8 @@ static void chart_lateness(FcPage *page, const json_t *rows) {
 }
 
 static FcChart *add_size_plot(FcPage *page, const char *title) {
-    return fc_page_add_plot(page, title, (FcAxis){"message size", "", FC_SCALE_SIZE},
-                            (FcAxis){"time", "µs", FC_SCALE_LOG});
+    return fc_page_add_plot(page, title, (FcChartAxis){"message size", "", FC_SCALE_SIZE},
+                            (FcChartAxis){"time", "µs", FC_SCALE_LOG});
 }
 
 static void chart_sizes(FcPage *page, const json_t *sizes) {

@@ -64,11 +64,12 @@ static void chart_scaling(FcPage *page, const json_t *sizes, const json_t *basel
     /* Under weak scaling a step's work grows, so steps a second would ideally stay level. */
     const bool level = isnan(fc_row_number(baseline, "tokens_per_s")) &&
                        g_str_equal(fc_row_text(page->report->inputs, "scaling"), "weak");
-    FcChart *speed =
-        fc_page_add_plot(page, "Throughput against the ideal",
-                         (FcAxis){"GPUs", "", FC_SCALE_FROM_ZERO}, fc_throughput_axis(baseline));
-    FcChart *linearity = fc_page_add_plot(page, "Linearity", (FcAxis){"GPUs", "", FC_SCALE_COUNT},
-                                          (FcAxis){"linearity", "%", FC_SCALE_SHARE});
+    FcChart *speed = fc_page_add_plot(page, "Throughput against the ideal",
+                                      (FcChartAxis){"GPUs", "", FC_SCALE_FROM_ZERO},
+                                      fc_throughput_axis(baseline));
+    FcChart *linearity =
+        fc_page_add_plot(page, "Linearity", (FcChartAxis){"GPUs", "", FC_SCALE_COUNT},
+                         (FcChartAxis){"linearity", "%", FC_SCALE_SHARE});
     speed->note = fc_step_interval(page, baseline) != NULL ? "The band is the 90% interval." : NULL;
     linearity->note = fc_page_text(page, "Throughput for each GPU, against that on %s.",
                                    name_size(page, baseline));

@@ -3,13 +3,13 @@
 
 static void chart_sizes(FcPage *page) {
     const json_t *rows = fc_rows_sorted(page, page->results, "bytes");
-    const FcAxis sizes = {"Message size", "", FC_SCALE_SIZE};
-    FcChart *times =
-        fc_page_add_plot(page, "Time", sizes, (FcAxis){"Time", fc_page_unit("us"), FC_SCALE_LOG});
+    const FcChartAxis sizes = {"Message size", "", FC_SCALE_SIZE};
+    FcChart *times = fc_page_add_plot(page, "Time", sizes,
+                                      (FcChartAxis){"Time", fc_page_unit("us"), FC_SCALE_LOG});
     FcSeries *tuned = fc_chart_add_series(times, "tuned", FC_MARK_LINE, FC_BLUE);
     FcSeries *usual = fc_chart_add_series(times, "the library's choice", FC_MARK_DASHES, FC_ORANGE);
     FcChart *gains = fc_page_add_plot(page, "Predicted gain in speed", sizes,
-                                      (FcAxis){"Gain", "%", FC_SCALE_FROM_ZERO});
+                                      (FcChartAxis){"Gain", "%", FC_SCALE_FROM_ZERO});
     FcSeries *gain = fc_chart_add_series(gains, "tuned", FC_MARK_LINE, FC_BLUE);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
@@ -24,7 +24,7 @@ static void chart_sizes(FcPage *page) {
 
 static void chart_calls(FcPage *page) {
     FcChart *chart = fc_page_add_list(page, "Time in each kind of call, hidden or not",
-                                      (FcAxis){"In a step", "s", FC_SCALE_FROM_ZERO});
+                                      (FcChartAxis){"In a step", "s", FC_SCALE_FROM_ZERO});
     chart->wide = true;
     FcSeries *usual = fc_chart_add_series(chart, "the library's choice", FC_MARK_BARS, FC_ORANGE);
     FcSeries *tuned = fc_chart_add_series(chart, "tuned", FC_MARK_BARS, FC_BLUE);

@@ -78,9 +78,9 @@ static void chart_job(FcPage *page, const json_t *rows, bool as_rate) {
         fc_page_add_plot(page,
                          fc_page_text(page, "%s: %s", as_rate ? "Bandwidth" : "Time",
                                       name_job(page, json_array_get(rows, 0))),
-                         (FcAxis){"message size", "", FC_SCALE_SIZE},
-                         as_rate ? (FcAxis){"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO}
-                                 : (FcAxis){"time", "µs", FC_SCALE_LOG});
+                         (FcChartAxis){"message size", "", FC_SCALE_SIZE},
+                         as_rate ? (FcChartAxis){"bus bandwidth", "GB/s", FC_SCALE_FROM_ZERO}
+                                 : (FcChartAxis){"time", "µs", FC_SCALE_LOG});
     const bool joined = has_one_curve(rows);
     FcSeries *measured = fc_chart_add_series(chart, "measured", FC_MARK_RINGS, FC_RED);
     FcSeries *predicted =
@@ -101,9 +101,9 @@ static void chart_job(FcPage *page, const json_t *rows, bool as_rate) {
 
 /* Logarithmic times hide an error of 20%, so it has a chart of its own. */
 static FcChart *chart_errors(FcPage *page, const json_t *jobs) {
-    FcChart *chart =
-        fc_page_add_plot(page, "Error against size", (FcAxis){"message size", "", FC_SCALE_SIZE},
-                         (FcAxis){"predicted / measured - 1", "%", FC_SCALE_FROM_ZERO});
+    FcChart *chart = fc_page_add_plot(
+        page, "Error against size", (FcChartAxis){"message size", "", FC_SCALE_SIZE},
+        (FcChartAxis){"predicted / measured - 1", "%", FC_SCALE_FROM_ZERO});
     chart->rule_name = "";
     chart->wide = true;
     FcSeries *series = NULL;

@@ -6,18 +6,18 @@ enum { MOST_MARKS = 8 };
 /* Of the range, left free at an end so that no point lies on the frame. */
 #define MARGIN 0.04
 
-const char *fc_html_axis_value(FcPage *page, FcAxis axis, double value) {
+const char *fc_html_axis_value(FcPage *page, FcChartAxis axis, double value) {
     return axis.scale == FC_SCALE_SIZE ? fc_page_size(page, value)
                                        : fc_page_amount(page, value, axis.unit);
 }
 
-static void add_mark(FcPage *page, FcAxis axis, double value, json_t *marks) {
+static void add_mark(FcPage *page, FcChartAxis axis, double value, json_t *marks) {
     const char *label =
         axis.scale == FC_SCALE_SIZE ? fc_page_size(page, value) : fc_page_number(page, value);
     json_array_append_new(marks, json_pack("{sfss}", "value", value, "label", label));
 }
 
-static void mark_powers(FcPage *page, FcAxis axis, double least, double most, json_t *marks) {
+static void mark_powers(FcPage *page, FcChartAxis axis, double least, double most, json_t *marks) {
     const double base = axis.scale == FC_SCALE_LOG ? 10 : 2;
     const int first = (int)ceil(log(least) / log(base));
     const int last = (int)floor(log(most) / log(base));
@@ -34,7 +34,7 @@ static void mark_powers(FcPage *page, FcAxis axis, double least, double most, js
 }
 
 /* Over a decade or two, powers of ten alone are too few. */
-static void mark_between_powers(FcPage *page, FcAxis axis, double least, double most,
+static void mark_between_powers(FcPage *page, FcChartAxis axis, double least, double most,
                                 json_t *marks) {
     static const double FEW[] = {1, 2, 5, 0};
     static const double MANY[] = {1, 1.5, 2, 3, 5, 7, 0};
@@ -49,7 +49,8 @@ static void mark_between_powers(FcPage *page, FcAxis axis, double least, double 
 }
 
 /* Chart.js's own marks on such a scale are decimal and crowded, so they are listed here. */
-static void make_logarithmic(FcPage *page, FcAxis axis, double least, double most, json_t *scale) {
+static void make_logarithmic(FcPage *page, FcChartAxis axis, double least, double most,
+                             json_t *scale) {
     const double margin = most / least < 2 ? 1.5 : pow(most / least, MARGIN);
     const double from = fmax(least / margin, G_MINDOUBLE);
     const double to = fmin(most * margin, G_MAXDOUBLE);
@@ -62,7 +63,7 @@ static void make_logarithmic(FcPage *page, FcAxis axis, double least, double mos
     json_object_set_new(scale, "marks", marks);
 }
 
-json_t *fc_html_axis(FcPage *page, FcAxis axis, double least, double most) {
+json_t *fc_html_axis(FcPage *page, FcChartAxis axis, double least, double most) {
     const bool logarithmic = fc_scale_is_logarithmic(axis.scale);
     const char *remark =
         fc_page_text(page, "%s%s%s", axis.unit, logarithmic && *axis.unit != '\0' ? ", " : "",

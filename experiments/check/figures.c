@@ -25,9 +25,9 @@ static const struct {
     FcQuantity quantity;
     double unit;
 } UNITS[] = {
-    {"[-_ ]us$", FC_DURATION, FC_US},   {"(?<!per)[-_ ]s$", FC_DURATION, 1},
-    {"^days$", FC_DURATION, 24 * 3600}, {"[-_ ]gbs$", FC_BANDWIDTH, FC_GBS},
-    {"[-_ ]gb$", FC_SIZE, FC_GBS},      {"bytes$", FC_SIZE, 1},
+    {"[-_ ]us$", FC_DURATION, FC_US}, {"(?<!per)[-_ ]s$", FC_DURATION, 1},
+    {"^days$", FC_DURATION, FC_DAY},  {"[-_ ]gbs$", FC_BANDWIDTH, FC_GBS},
+    {"[-_ ]gb$", FC_SIZE, FC_GBS},    {"bytes$", FC_SIZE, 1},
 };
 
 const char *const *fc_main_figures(FcCaseCommand command) {

@@ -227,8 +227,8 @@ static FcMoment *follow_until_failure(const FcChain *chain, const FcStateLabel *
     return follow(rates, alive, labels[start].up ? 0 : failed, seconds, count, error);
 }
 
-FcOutlook *fc_chain_outlook(const FcChain *chain, const FcStateLabel *labels, int start,
-                            const double *seconds, int count, GError **error) {
+FcChainOutlook *fc_chain_outlook(const FcChain *chain, const FcStateLabel *labels, int start,
+                                 const double *seconds, int count, GError **error) {
     g_assert(count > 0);
     g_autoptr(FcRates) rates = rates_of(chain);
     g_autofree FcMoment *at = follow(rates, labels, start, seconds, count, error);
@@ -237,9 +237,10 @@ FcOutlook *fc_chain_outlook(const FcChain *chain, const FcStateLabel *labels, in
     if (until == NULL) {
         return NULL;
     }
-    FcOutlook *outlooks = g_new0(FcOutlook, count);
+    FcChainOutlook *outlooks = g_new0(FcChainOutlook, count);
     for (int m = 0; m < count; m++) {
-        outlooks[m] = (FcOutlook){at[m].up, at[m].down, until[m].up, until[m].down, at[m].reward};
+        outlooks[m] =
+            (FcChainOutlook){at[m].up, at[m].down, until[m].up, until[m].down, at[m].reward};
     }
     return outlooks;
 }

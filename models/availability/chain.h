@@ -61,9 +61,9 @@ typedef struct {
     double reliability; /* the chance of no down state so far */
     double unreliability;
     double reward;
-} FcOutlook;
+} FcChainOutlook;
 
 /* The outlook at each of `count` times after `start`, which the caller frees. It fails where a
  * large chain needs too many steps to get there. */
-FcOutlook *fc_chain_outlook(const FcChain *chain, const FcStateLabel *labels, int start,
-                            const double *seconds, int count, GError **error);
+FcChainOutlook *fc_chain_outlook(const FcChain *chain, const FcStateLabel *labels, int start,
+                                 const double *seconds, int count, GError **error);

@@ -1,21 +1,22 @@
 #include "models/availability/fault_file_parts.h"
 
+#include "base/units.h"
+
 #include <string.h>
 
-#define HOUR 3600.0
-#define DAY (24 * HOUR)
-#define YEAR (365.25 * DAY)
-
 /* Far beyond any real figure, and near enough that products of them stay finite. */
-#define LONGEST_TIME (100 * YEAR)
+#define LONGEST_TIME (100 * FC_YEAR)
 #define SHORTEST_MTBF 1e-3
-#define LONGEST_MTBF (1e10 * YEAR)
+#define LONGEST_MTBF (1e10 * FC_YEAR)
 
 static const struct {
     const char *name;
     double part_seconds;
-} RATE_UNITS[] = {
-    {"/knd", 1000 * DAY}, {"/h", HOUR}, {"/d", DAY}, {"/y", YEAR}, {"FIT", 1e9 * HOUR}};
+} RATE_UNITS[] = {{"/knd", 1000 * FC_DAY},
+                  {"/h", FC_HOUR},
+                  {"/d", FC_DAY},
+                  {"/y", FC_YEAR},
+                  {"FIT", 1e9 * FC_HOUR}};
 
 bool fc_faults_read_text(const FcXml *xml, const xmlNode *element, const char *attribute,
                          char text[FC_FAULT_NAME_ROOM], GError **error) {

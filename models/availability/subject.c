@@ -35,6 +35,14 @@ char *fc_read_model_text(const char *source, GError **error) {
     return stock != NULL ? g_strdup(stock) : fc_file_read_text(source, error);
 }
 
+static const char *stock_name_for(const FcPlatform *platform) {
+    return platform->accelerator.generation == FC_ASCEND ? "ascend" : "nvidia";
+}
+
+const char *fc_stock_fault_model_for(const FcPlatform *platform) {
+    return stock_text(stock_name_for(platform));
+}
+
 /* Rates were published for H100s. Nothing checks a user's own. */
 bool fc_choose_fault_model(const char *text, const char *origin, const FcPlatform *platform,
                            FcFaultModel *model, GArray *sources, FcBasisKind *basis,
@@ -42,7 +50,7 @@ bool fc_choose_fault_model(const char *text, const char *origin, const FcPlatfor
     *basis = FC_UNVALIDATED;
     if (text == NULL && platform != NULL) {
         const FcGeneration generation = platform->accelerator.generation;
-        origin = generation == FC_ASCEND ? "ascend" : "nvidia";
+        origin = stock_name_for(platform);
         text = stock_text(origin);
         *basis = generation == FC_HOPPER   ? FC_DEFAULT
                  : generation == FC_ASCEND ? FC_UNVALIDATED

@@ -8,6 +8,9 @@
 /* A stock model's text or a file's, which the caller frees. */
 char *fc_read_model_text(const char *source, GError **error);
 
+/* Its text. */
+const char *fc_stock_fault_model_for(const FcPlatform *platform);
+
 /* The model in `text`; for NULL the platform's stock one, or else an empty one. `origin` and
  * `sources` are as for fc_fault_model_parse(). */
 bool fc_choose_fault_model(const char *text, const char *origin, const FcPlatform *platform,

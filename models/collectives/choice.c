@@ -13,10 +13,6 @@ static FcOp op_run(const FcCall *call) {
     return call->op == FC_OP_BARRIER ? FC_OP_ALL_REDUCE : call->op;
 }
 
-bool fc_call_may_name(const FcCall *call, FcAlgo algo) {
-    return fc_algorithm_find(call->comm->platform->library, algo, op_run(call)) != NULL;
-}
-
 const char *fc_call_obstacle(const FcCall *call) {
     if (call->algo != FC_ALGO_AUTO) {
         const char *obstacle = fc_algorithm_obstacle(call->comm, call->algo, op_run(call));

@@ -30,8 +30,5 @@ bool fc_choose(const FcCall *asked, FcChoice *choice, GError **error);
 
 bool fc_rule_covers(const FcTuningRule *rule, const FcCall *call);
 
-/* Whether the library has this algorithm for the operation, on any hardware. */
-bool fc_call_may_name(const FcCall *call, FcAlgo algo);
-
 /* Why the call cannot run with the algorithm and protocol that it forces, or NULL. */
 const char *fc_call_obstacle(const FcCall *call);

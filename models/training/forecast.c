@@ -1,12 +1,11 @@
 #include "models/training/forecast.h"
 
 #include "base/report.h"
+#include "base/units.h"
 #include "models/training/nearest.h"
 #include "models/training/roofline.h"
 
 #include <math.h>
-
-#define SECONDS_PER_DAY 86400.0
 
 FcStep *fc_setup_step(const FcTrainingSetup *setup, const FcJob *job, int gpus, GError **error) {
     const FcCalibration *calibration =
@@ -43,7 +42,7 @@ bool fc_forecast(const FcTrainingSetup *setup, FcStep *step, FcTimeline *timelin
     forecast->mfu = forecast->tokens_per_second * fc_flops_per_token(job) / gpus /
                     fc_peak_flops(job, accelerator);
     forecast->days =
-        job->run.tokens > 0 ? job->run.tokens / forecast->tokens_per_second / SECONDS_PER_DAY : NAN;
+        job->run.tokens > 0 ? job->run.tokens / forecast->tokens_per_second / FC_DAY : NAN;
     forecast->fits = fc_layout_fits(job, gpus, accelerator, &forecast->memory_bytes);
     if (!forecast->fits) {
         fc_lines_add(warnings,

@@ -59,7 +59,7 @@ FcMatrices fc_expert_matrices(const FcModel *model, int tp) {
     return matrices;
 }
 
-double fc_weights_in(const FcMatrices *matrices) {
+static double weights_in(const FcMatrices *matrices) {
     double weights = 0;
     for (int i = 0; i < matrices->count; i++) {
         weights += matrices->matrices[i].inputs * matrices->matrices[i].outputs;
@@ -72,9 +72,9 @@ static FcWeights layer_weights(const FcModel *model, FcChunk chunk, int tp, doub
     const FcMatrices dense = fc_layer_matrices(model, false, tp);
     const FcMatrices beside_experts = fc_layer_matrices(model, true, tp);
     const FcMatrices expert = fc_expert_matrices(model, tp);
-    return (FcWeights){chunk.dense * fc_weights_in(&dense) +
-                           chunk.expert * fc_weights_in(&beside_experts),
-                       chunk.expert * experts * fc_weights_in(&expert)};
+    return (FcWeights){chunk.dense * weights_in(&dense) +
+                           chunk.expert * weights_in(&beside_experts),
+                       chunk.expert * experts * weights_in(&expert)};
 }
 
 static double table_weights(const FcModel *model, FcChunk chunk) {

@@ -22,8 +22,6 @@ typedef struct {
 /* Those of a layer that every token meets, over `tp` GPUs. */
 FcMatrices fc_layer_matrices(const FcModel *model, bool has_experts, int tp);
 FcMatrices fc_expert_matrices(const FcModel *model, int tp);
-double fc_weights_in(const FcMatrices *matrices);
-
 /* Of queries and values together, over all heads: a causal forward pass takes this times the
  * sequence in FLOPs for each token. */
 double fc_attention_width(const FcModel *model);

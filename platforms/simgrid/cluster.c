@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "base/report.h"
+#include "base/units.h"
 #include "platforms/platform.h"
 
 #include <math.h>
@@ -23,10 +24,10 @@ static const Unit UNITS[][11] = {
               {"µs", 1e-6},
               {"ns", 1e-9},
               {"ps", 1e-12},
-              {"m", 60},
-              {"h", 3600},
-              {"d", 86400},
-              {"w", 604800}},
+              {"m", FC_MINUTE},
+              {"h", FC_HOUR},
+              {"d", FC_DAY},
+              {"w", 7 * FC_DAY}},
     [SPEED] = {{"f", 1}, {"flops", 1}},
 };
 static const char *const EXAMPLES[] = {"50GBps or 400Gbps", "1us", "1Gf"};

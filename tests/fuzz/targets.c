@@ -12,7 +12,8 @@ enum { MOST_CPU_SECONDS = 10, MOST_FILES = 4 };
 
 const FuzzTarget FUZZ_TARGETS[] = {
     {"words", fuzz_words, "",
-     "base/units.c cli/jobs.c cli/sizes.c cli/*_flags.c calibrate/benchmark/options.c "
+     "base/units.c cli/flags/jobs.c cli/flags/sizes.c cli/flags/*_flags.c "
+     "calibrate/benchmark/options.c "
      "models/collectives/op.c platforms/catalogue.c platforms/degrade.c platforms/cluster.xsd"},
     {"measurements", fuzz_measurements, "tests/data/readers/*",
      "calibrate/readers/*.c base/csv.c models/collectives/op.c"},

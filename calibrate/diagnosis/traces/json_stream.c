@@ -164,7 +164,8 @@ void fc_json_stream_close(FcJsonStream *stream) {
     g_free(stream);
 }
 
-char fc_json_stream_peek(FcJsonStream *stream) {
+/* The next character beyond spaces, commas and colons; '\0' at the end. */
+static char peek(FcJsonStream *stream) {
     while (stream->at < stream->buffer->len || refill(stream)) {
         const char c = (char)stream->buffer->data[stream->at];
         if (!is_separator(c)) {
@@ -176,13 +177,13 @@ char fc_json_stream_peek(FcJsonStream *stream) {
 }
 
 bool fc_json_stream_accept(FcJsonStream *stream, char wanted) {
-    const bool found = fc_json_stream_peek(stream) == wanted;
+    const bool found = peek(stream) == wanted;
     stream->at += found;
     return found;
 }
 
 bool fc_json_stream_cut(FcJsonStream *stream, FcSlice *value) {
-    const char first = fc_json_stream_peek(stream);
+    const char first = peek(stream);
     if (first == '\0' || first == ']' || first == '}') {
         return false;
     }

@@ -35,9 +35,6 @@ FcJsonStream *fc_json_stream_open(const char *path, GError **error);
 void fc_json_stream_close(FcJsonStream *stream);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcJsonStream, fc_json_stream_close)
 
-/* The next character beyond spaces, commas and colons; '\0' at the end. */
-char fc_json_stream_peek(FcJsonStream *stream);
-
 /* Steps past that character if it is this one. */
 bool fc_json_stream_accept(FcJsonStream *stream, char wanted);
 

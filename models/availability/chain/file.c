@@ -47,8 +47,8 @@ static bool blame(const char *attribute, GError **error) {
 }
 
 /* A transition may name a state that is declared further down. */
-static bool find_state(Reader *reader, const FcRecord *record, const char *attribute, int *state,
-                       GError **error) {
+static bool find_state(Reader *reader, const FcChainRecord *record, const char *attribute,
+                       int *state, GError **error) {
     const char *name = fc_record_text(record, attribute);
     if (name == NULL || *name == '\0') {
         return fc_fail(error, "'%s' is missing; add it, like %s=\"working\"", attribute, attribute);
@@ -74,12 +74,13 @@ static bool find_state(Reader *reader, const FcRecord *record, const char *attri
     return true;
 }
 
-static bool read_flag(const FcRecord *record, const char *attribute, bool *value, GError **error) {
+static bool read_flag(const FcChainRecord *record, const char *attribute, bool *value,
+                      GError **error) {
     const char *text = fc_record_text(record, attribute);
     return text == NULL || fc_parse_bool(text, value, error) || blame(attribute, error);
 }
 
-static bool read_label(const FcRecord *record, FcStateLabel *label, GError **error) {
+static bool read_label(const FcChainRecord *record, FcStateLabel *label, GError **error) {
     label->up = true;
     if (!read_flag(record, "up", &label->up, error)) {
         return false;
@@ -94,7 +95,7 @@ static bool read_label(const FcRecord *record, FcStateLabel *label, GError **err
                    LARGEST_REWARD);
 }
 
-static bool read_state(Reader *reader, const FcRecord *record, GError **error) {
+static bool read_state(Reader *reader, const FcChainRecord *record, GError **error) {
     FcChainFile *file = reader->file;
     int state = NONE;
     bool starts = false;
@@ -173,7 +174,7 @@ static bool read_mean_time(const char *text, double *rate, GError **error) {
     return check_rate(text, *rate, error) || blame("mean-time", error);
 }
 
-static bool read_transition(Reader *reader, const FcRecord *record, GError **error) {
+static bool read_transition(Reader *reader, const FcChainRecord *record, GError **error) {
     int from = NONE;
     int to = NONE;
     if (!find_state(reader, record, "from", &from, error) ||
@@ -201,7 +202,7 @@ static bool read_transition(Reader *reader, const FcRecord *record, GError **err
     return true;
 }
 
-static bool read_root(Reader *reader, const FcRecord *record, GError **error) {
+static bool read_root(Reader *reader, const FcChainRecord *record, GError **error) {
     const char *text = fc_record_text(record, "format");
     int format = 0;
     if (text == NULL) {
@@ -216,7 +217,7 @@ static bool read_root(Reader *reader, const FcRecord *record, GError **error) {
                    FC_CHAIN_FORMAT, format);
 }
 
-static bool read_record(const FcRecord *record, void *reader, GError **error) {
+static bool read_record(const FcChainRecord *record, void *reader, GError **error) {
     if (strcmp(record->element, "transition") == 0) {
         return read_transition(reader, record, error);
     }

@@ -32,7 +32,7 @@ static bool same(const char *a, const char *b) {
     return *a == *b && strcmp(a, b) == 0;
 }
 
-const char *fc_record_text(const FcRecord *record, const char *attribute) {
+const char *fc_record_text(const FcChainRecord *record, const char *attribute) {
     int index = 0;
     while (!same(record->names[index], attribute)) {
         index++;
@@ -49,7 +49,7 @@ static int find_name(const char *name, const char *const *names) {
     return fc_name_find(name, names);
 }
 
-static bool take_attribute(Stream *stream, const Attribute *given, FcRecord *record,
+static bool take_attribute(Stream *stream, const Attribute *given, FcChainRecord *record,
                            GError **error) {
     const int index = find_name(given->name, record->names);
     if (index < 0) {
@@ -82,15 +82,25 @@ static bool take_element(Stream *stream, const char *name, int line, const xmlCh
                        root);
     }
     const GPtrArray *names = stream->attributes->pdata[index];
-    FcRecord record = {stream->elements[index], line, (const char *const *)names->pdata, {NULL}};
+    FcChainRecord record = {
+        stream->elements[index], line, (const char *const *)names->pdata, {NULL}};
+    GError *refusal = NULL;
     for (int i = 0; i < count; i++) {
         Attribute given;
         memcpy(&given, (const char *)attributes + sizeof given * i, sizeof given);
-        if (given.prefix == NULL && !take_attribute(stream, &given, &record, error)) {
-            return false;
+        if (given.prefix == NULL) {
+            (void)take_attribute(stream, &given, &record, refusal == NULL ? &refusal : NULL);
         }
     }
-    return stream->visit(&record, stream->data, error);
+    /* A later format explains the root's unknown attributes, so its version is judged first. */
+    if ((refusal == NULL || stream->depth == 0) && !stream->visit(&record, stream->data, error)) {
+        g_clear_error(&refusal);
+        return false;
+    }
+    if (refusal != NULL) {
+        g_propagate_error(error, refusal);
+    }
+    return refusal == NULL;
 }
 
 static void on_start(void *data, const xmlChar *name, const xmlChar *prefix G_GNUC_UNUSED,

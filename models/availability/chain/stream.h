@@ -13,13 +13,13 @@ typedef struct {
     int line;
     const char *const *names;
     const char *values[FC_RECORD_ATTRIBUTES];
-} FcRecord;
+} FcChainRecord;
 
 /* Without surrounding spaces; NULL when absent. It lasts as long as the visit. */
-const char *fc_record_text(const FcRecord *record, const char *attribute);
+const char *fc_record_text(const FcChainRecord *record, const char *attribute);
 
 /* The file, line and element are put before its error. */
-typedef bool FcRecordVisitor(const FcRecord *record, void *data, GError **error);
+typedef bool FcRecordVisitor(const FcChainRecord *record, void *data, GError **error);
 
 /* Visits the root, then its children. `schema` declares each element globally, the root first. */
 bool fc_stream_records(const char *text, const char *origin, const char *schema,

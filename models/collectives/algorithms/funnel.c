@@ -16,7 +16,8 @@ static int first_tree_parent(int count, int island) {
 
 /* The second tree is the first mirrored, or shifted for an odd count, so that an island with
  * children in one is a leaf of the other. */
-int fc_tree_parent(int count, int island, bool second_tree) {
+/* In NCCL's double binary tree over `count` islands; -1 for the root. */
+static int tree_parent(int count, int island, bool second_tree) {
     if (!second_tree) {
         return first_tree_parent(count, island);
     }
@@ -43,15 +44,15 @@ static int add_tree(FcSchedule *schedule, const FcRail *heads, bool second_tree,
     g_autofree int *depth = g_new0(int, count);
     int tallest = 0;
     for (int island = 0; island < count; island++) {
-        for (int above = fc_tree_parent(count, island, second_tree); above >= 0;
-             above = fc_tree_parent(count, above, second_tree)) {
+        for (int above = tree_parent(count, island, second_tree); above >= 0;
+             above = tree_parent(count, above, second_tree)) {
             depth[island]++;
             height[above] = MAX(height[above], depth[island]);
         }
         tallest = MAX(tallest, depth[island]);
     }
     for (int island = 0; island < count; island++) {
-        const int parent = fc_tree_parent(count, island, second_tree);
+        const int parent = tree_parent(count, island, second_tree);
         if (parent >= 0) {
             fc_schedule_add_edge(schedule, rail_edge(heads[island], heads[parent],
                                                      first_step + height[island], true));

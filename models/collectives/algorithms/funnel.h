@@ -21,6 +21,3 @@ void fc_add_funnel(FcSchedule *schedule, FcLane lane, FcFunnel funnel);
 
 /* Deals the message and the channels over `heads` heads, and over both trees unless it is SHARP. */
 void fc_add_head_funnels(FcSchedule *schedule, FcScheme scheme, FcFunnel funnel, int heads);
-
-/* In NCCL's double binary tree over `count` islands; -1 for the root. */
-int fc_tree_parent(int count, int island, bool second_tree);

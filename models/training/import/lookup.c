@@ -31,7 +31,7 @@ static const FcOption *find(FcLookup *lookup, const char *names, bool has_value)
     if (option == NULL) {
         return NULL;
     }
-    const FcCertainty certainty = has_value ? option->certainty : option->presence;
+    const FcOptionCertainty certainty = has_value ? option->certainty : option->presence;
     if (certainty == FC_CERTAIN) {
         lookup->basis = option;
         return option;

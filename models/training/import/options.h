@@ -10,13 +10,13 @@ typedef enum {
     FC_CONDITIONAL, /* set under a condition that cannot be decided */
     FC_UNSET,       /* a variable that the script expects from outside */
     FC_COMPUTED,    /* a command's output, or an expansion that is not understood */
-} FcCertainty;
+} FcOptionCertainty;
 
 typedef struct {
-    char *value;           /* the words after the flag, joined by spaces; empty for a switch */
-    char *place;           /* "run.sh:12: --num-layers" */
-    FcCertainty presence;  /* of the flag alone */
-    FcCertainty certainty; /* of the flag and its value */
+    char *value;                /* the words after the flag, joined by spaces; empty for a switch */
+    char *place;                /* "run.sh:12: --num-layers" */
+    FcOptionCertainty presence; /* of the flag alone */
+    FcOptionCertainty certainty; /* of the flag and its value */
 } FcOption;
 
 /* From a name such as "num-layers" to its FcOption. */

@@ -9,7 +9,7 @@
 /* Text remembers for each letter where it was written and how far it can be trusted. */
 typedef struct {
     char character;
-    FcCertainty certainty;
+    FcOptionCertainty certainty;
     int line;
 } FcLetter;
 typedef GArray FcText;
@@ -38,9 +38,9 @@ typedef struct {
 
 FcText *fc_text_new(void);
 void fc_text_free(void *text);
-void fc_text_add(FcShell *shell, FcText *text, const char *string, FcCertainty certainty);
-void fc_text_add_text(FcShell *shell, FcText *text, const FcText *more, FcCertainty at_best);
-FcCertainty fc_text_certainty(const FcText *text);
+void fc_text_add(FcShell *shell, FcText *text, const char *string, FcOptionCertainty certainty);
+void fc_text_add_text(FcShell *shell, FcText *text, const FcText *more, FcOptionCertainty at_best);
+FcOptionCertainty fc_text_certainty(const FcText *text);
 
 /* Whether it is empty when nothing comes from outside the script. `text` may be NULL. */
 bool fc_text_is_blank(const FcText *text);

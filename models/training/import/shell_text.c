@@ -28,7 +28,7 @@ static void add_letter(FcShell *shell, FcText *text, FcLetter letter) {
 }
 
 /* What a branch assigns is no surer than the branch. */
-void fc_text_add(FcShell *shell, FcText *text, const char *string, FcCertainty certainty) {
+void fc_text_add(FcShell *shell, FcText *text, const char *string, FcOptionCertainty certainty) {
     if (shell->assigning != NULL && shell->runs == FC_MAYBE) {
         certainty = MAX(certainty, FC_CONDITIONAL);
     }
@@ -37,7 +37,7 @@ void fc_text_add(FcShell *shell, FcText *text, const char *string, FcCertainty c
     }
 }
 
-void fc_text_add_text(FcShell *shell, FcText *text, const FcText *more, FcCertainty at_best) {
+void fc_text_add_text(FcShell *shell, FcText *text, const FcText *more, FcOptionCertainty at_best) {
     for (guint i = 0; i < more->len; i++) {
         FcLetter letter = letter_at(more, i);
         letter.certainty = MAX(letter.certainty, at_best);
@@ -45,8 +45,8 @@ void fc_text_add_text(FcShell *shell, FcText *text, const FcText *more, FcCertai
     }
 }
 
-FcCertainty fc_text_certainty(const FcText *text) {
-    FcCertainty worst = FC_CERTAIN;
+FcOptionCertainty fc_text_certainty(const FcText *text) {
+    FcOptionCertainty worst = FC_CERTAIN;
     for (guint i = 0; i < text->len; i++) {
         worst = MAX(worst, letter_at(text, i).certainty);
     }
@@ -72,7 +72,7 @@ char *fc_text_string(const FcText *text) {
 
 typedef struct {
     char *string;
-    FcCertainty certainty;
+    FcOptionCertainty certainty;
     int line;
 } Word;
 
@@ -119,7 +119,7 @@ static bool is_flag(const Word *word) {
 static void add_option(const Word *words, guint count, const char *path, FcOptions *options) {
     g_auto(GStrv) sides = g_strsplit(words[0].string + 2, "=", 2);
     g_autoptr(GString) value = g_string_new(sides[1]);
-    FcCertainty certainty = words[0].certainty;
+    FcOptionCertainty certainty = words[0].certainty;
     for (guint i = 1; i < count && sides[1] == NULL; i++) {
         if (i > 1 && words[i].certainty >= FC_UNSET) {
             break;

@@ -12,7 +12,7 @@ enum { MOST_TERMS = 256 };
 typedef struct {
     const char *cursor;
     GHashTable *variables;
-    FcCertainty certainty;
+    FcOptionCertainty certainty;
     int terms;
 } Calculation;
 

@@ -133,7 +133,8 @@ static void expand_braces(FcShell *shell, FcText *out) {
         fc_text_add(shell, out, all_arguments ? "" : "${...}", FC_COMPUTED);
     } else if (operation == '+') {
         if (!missing) {
-            const FcCertainty certainty = value != NULL ? fc_text_certainty(value) : FC_CERTAIN;
+            const FcOptionCertainty certainty =
+                value != NULL ? fc_text_certainty(value) : FC_CERTAIN;
             fc_text_add_text(shell, out, operand, MIN(certainty, FC_CONDITIONAL));
         }
     } else if (missing && (operation == '-' || operation == '=')) {

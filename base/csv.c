@@ -148,27 +148,47 @@ const char *fc_csv_cell(const FcCsvRow *row, int column) {
     return column >= 0 && (guint)column < row->cells->len ? row->cells->pdata[column] : "";
 }
 
-static char *letters_and_digits(const char *name) {
-    GString *plain = g_string_new(NULL);
-    for (const char *c = name; *c != '\0'; c++) {
+/* The next letter or digit, in lower case; NUL at the end. */
+static char take_plain(const char **text) {
+    while (**text != '\0') {
+        const char *c = (*text)++;
         if (g_ascii_isalnum(*c)) {
-            g_string_append_c(plain, g_ascii_tolower(*c));
-        } else if (g_str_has_prefix(c, "µ") || g_str_has_prefix(c, "μ")) {
-            g_string_append_c(plain, 'u');
+            return g_ascii_tolower(*c);
+        }
+        if ((*c == "µ"[0] && c[1] == "µ"[1]) || (*c == "μ"[0] && c[1] == "μ"[1])) {
+            return 'u';
         }
     }
-    return g_string_free(plain, FALSE);
+    return '\0';
+}
+
+/* What follows `name` in `cell`; NULL if the cell starts otherwise. */
+static const char *past_name(const char *cell, const char *name) {
+    for (char wanted = 0; (wanted = take_plain(&name)) != '\0';) {
+        if (take_plain(&cell) != wanted) {
+            return NULL;
+        }
+    }
+    return cell;
 }
 
 int fc_csv_find(const FcCsvRow *heading, const char *name, int from) {
-    g_autofree char *wanted = letters_and_digits(name);
     for (int i = from; i < (int)heading->cells->len; i++) {
-        g_autofree char *found = letters_and_digits(fc_csv_cell(heading, i));
-        if (strcmp(found, wanted) == 0) {
+        const char *rest = past_name(fc_csv_cell(heading, i), name);
+        if (rest != NULL && take_plain(&rest) == '\0') {
             return i;
         }
     }
     return -1;
+}
+
+bool fc_csv_any_starts_with(const FcCsvRow *heading, const char *name) {
+    for (int i = 0; i < (int)heading->cells->len; i++) {
+        if (past_name(fc_csv_cell(heading, i), name) != NULL) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The length of the digits and marks that begin `cell`. */

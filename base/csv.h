@@ -33,6 +33,7 @@ const char *fc_csv_cell(const FcCsvRow *row, int column);
 /* The first column from `from` on with this name, or -1. Only letters and digits are compared, in
  * any case, so "Time (µs)" is time_us. */
 int fc_csv_find(const FcCsvRow *heading, const char *name, int from);
+bool fc_csv_any_starts_with(const FcCsvRow *heading, const char *name);
 
 /* '.' or ',' as the numbers in these columns show it, or 0 where they leave it open. */
 char fc_csv_decimal_mark(const FcCsv *csv, const int *columns, int count);

@@ -35,8 +35,8 @@ int fc_name_find(const char *name, const char *const *names) {
     return -1;
 }
 
-/* Levenshtein's distance, with two letters swapped counting as one slip. */
-static size_t edit_distance(const char *a, const char *b) {
+/* Levenshtein's distance, with two letters swapped counting as one slip; at most `cap`. */
+static size_t edit_distance(const char *a, const char *b, size_t cap) {
     const size_t width = strlen(b) + 1;
     g_autofree size_t *rows = g_new0(size_t, 3 * width);
     size_t distance = 0;
@@ -44,6 +44,7 @@ static size_t edit_distance(const char *a, const char *b) {
         size_t *row = rows + i % 3 * width;
         const size_t *last = rows + (i + 2) % 3 * width;
         const size_t *before_last = rows + (i + 1) % 3 * width;
+        size_t least = cap;
         for (size_t j = 0; j < width; j++) {
             distance = i + j;
             if (i > 0 && j > 0) {
@@ -53,15 +54,19 @@ static size_t edit_distance(const char *a, const char *b) {
                 distance = MIN(distance, before_last[j - 2] + 1);
             }
             row[j] = distance;
+            least = MIN(least, distance);
+        }
+        if (least == cap) {
+            break;
         }
     }
-    return distance;
+    return MIN(distance, cap);
 }
 
-size_t fc_name_slips(const char *a, const char *b) {
+size_t fc_name_slips(const char *a, const char *b, size_t cap) {
     g_autofree char *plain_a = plain_form(a);
     g_autofree char *plain_b = plain_form(b);
-    return edit_distance(plain_a, plain_b);
+    return edit_distance(plain_a, plain_b, cap);
 }
 
 /* Beyond one slip in three letters, the list of names helps more than a guess. */
@@ -71,7 +76,7 @@ static const char *nearest_name(const char *name, const char *const *names) {
     const char *best = NULL;
     for (size_t i = 0; names[i] != NULL; i++) {
         g_autofree char *candidate = plain_form(names[i]);
-        const size_t distance = edit_distance(plain, candidate);
+        const size_t distance = edit_distance(plain, candidate, best_distance);
         if (distance < best_distance) {
             best_distance = distance;
             best = names[i];

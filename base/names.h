@@ -13,8 +13,9 @@ int fc_name_find(const char *name, const char *const *names);
 bool fc_name_parse(const char *name, const char *const *names, const char *what, int *index,
                    GError **error);
 
-/* How many letters must be added, dropped, changed or swapped to make one name of the other. */
-size_t fc_name_slips(const char *a, const char *b);
+/* How many letters must be added, dropped, changed or swapped to make one name of the other.
+ * Counting stops at `cap`. */
+size_t fc_name_slips(const char *a, const char *b, size_t cap);
 
 /* "did you mean 'x'?" for a near miss, else "use one of: ...". The caller frees it. */
 char *fc_name_advice(const char *name, const char *const *names);

@@ -64,7 +64,10 @@ static Column find_with_unit(const FcCsvRow *heading, const char *name) {
 static Column find_time(const FcCsvRow *heading, const char *const *names) {
     Column column = {-1, 0};
     for (; *names != NULL && column.index < 0; names++) {
-        column = find_with_unit(heading, *names);
+        /* A row can be very wide, and a name has dozens of forms. */
+        if (fc_csv_any_starts_with(heading, *names)) {
+            column = find_with_unit(heading, *names);
+        }
     }
     return column;
 }

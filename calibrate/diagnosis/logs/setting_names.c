@@ -159,7 +159,7 @@ static const char *slip_of(const char *name, const char *const *names) {
     const char *nearest = NULL;
     const char *stem = NULL;
     for (; *names != NULL; names++) {
-        const size_t slips = fc_name_slips(name, *names);
+        const size_t slips = fc_name_slips(name, *names, fewest);
         if (slips < fewest) {
             fewest = slips;
             nearest = *names;

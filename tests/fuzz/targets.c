@@ -36,6 +36,8 @@ const FuzzTarget FUZZ_TARGETS[] = {
     {"logs", fuzz_logs, "tests/data/logs/*", "calibrate/diagnosis/logs/*.c"},
     {"traces", fuzz_traces, "tests/data/traces/*", "calibrate/diagnosis/traces/*.c"},
     {"platform-import", fuzz_platform_import, "tests/data/import/*", "platforms/import/*.c"},
+    {"encodings", fuzz_encodings, "",
+     "base/input.c tests/fuzz/encodings.c calibrate/diagnosis/benchmarks/excerpt.c"},
     {0},
 };
 
@@ -68,6 +70,7 @@ GPtrArray *fuzz_regressions(const FuzzTarget *target) {
     return fuzz_files(pattern);
 }
 
+static bool input_says_null; /* so a message may quote it */
 static char *scratch_folder;
 static char *scratch_files[MOST_FILES];
 
@@ -90,7 +93,7 @@ const char *fuzz_folder(void) {
 }
 
 /* Some file systems flush a file that is cut to nothing and written again, so it is made anew. */
-static void write_file(const char *path, const char *bytes, size_t length) {
+void fuzz_write(const char *path, const char *bytes, size_t length) {
     (void)g_remove(path);
     FILE *file = g_fopen(path, "wb");
     g_assert(file != NULL && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
@@ -103,7 +106,7 @@ static void write_files(const char *bytes, size_t length, const char **paths) {
         const char *cut =
             i + 1 < MOST_FILES ? g_strstr_len(bytes, end - bytes, FUZZ_NEXT_FILE) : NULL;
         paths[i] = scratch_files[i];
-        write_file(paths[i], bytes, (size_t)((cut != NULL ? cut + 1 : end) - bytes));
+        fuzz_write(paths[i], bytes, (size_t)((cut != NULL ? cut + 1 : end) - bytes));
         bytes = cut != NULL ? cut + strlen(FUZZ_NEXT_FILE) : NULL;
     }
 }
@@ -121,16 +124,29 @@ bool fuzz_check(bool accepted, const GError *error) {
     if (accepted == (error != NULL)) {
         g_error("%s", accepted ? error->message : "refused without a message");
     }
-    if (error != NULL && (!g_error_matches(error, FC_ERROR, FC_ERROR_INPUT) ||
-                          *error->message == '\0' || strstr(error->message, "(null)") != NULL)) {
+    if (error != NULL &&
+        (!g_error_matches(error, FC_ERROR, FC_ERROR_INPUT) || *error->message == '\0' ||
+         (strstr(error->message, "(null)") != NULL && !input_says_null))) {
         g_error("not a message about the input: '%s'", error->message);
     }
     return accepted;
 }
 
+static bool mentions_null(const char *bytes, size_t length) {
+    for (size_t i = 0; i + strlen("(null") <= length; i++) {
+        if (bytes[i] == '(' && memcmp(bytes + i, "(null", strlen("(null")) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool fuzz_run(const FuzzTarget *target, const char *bytes, size_t length, GError **error) {
     const char *paths[MOST_FILES + 1] = {NULL};
     write_files(length > 0 ? bytes : "", length, paths);
+    input_says_null = mentions_null(bytes, length);
+    /* GLib ends with a trap, after which libFuzzer would not save the input. */
+    (void)signal(SIGTRAP, give_up);
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
     GError *refusal = NULL;
     limit_cpu(MOST_CPU_SECONDS);

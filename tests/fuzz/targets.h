@@ -23,7 +23,7 @@ typedef struct {
 extern const FuzzTarget FUZZ_TARGETS[];
 
 FuzzReader fuzz_words, fuzz_measurements, fuzz_cluster, fuzz_documents, fuzz_job_import,
-    fuzz_tables, fuzz_logs, fuzz_traces, fuzz_platform_import;
+    fuzz_tables, fuzz_logs, fuzz_traces, fuzz_platform_import, fuzz_encodings;
 
 /* Lists of paths, which the caller unrefs. Regressions are the inputs that once showed a fault. */
 GPtrArray *fuzz_files(const char *patterns);
@@ -32,6 +32,7 @@ GPtrArray *fuzz_regressions(const FuzzTarget *target);
 
 /* Where the input is written. It is removed at exit, so after a crash it holds the cause. */
 const char *fuzz_folder(void);
+void fuzz_write(const char *path, const char *bytes, size_t length);
 
 /* Aborts where the reader takes too long, draws a warning from GLib, refuses without a message or
  * accepts with one. `error` may be NULL. */

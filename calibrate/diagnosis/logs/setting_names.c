@@ -145,6 +145,10 @@ static const char *const HCCL_NAMES[] = {"ALGO",
                                          "WHITELIST_FILE",
                                          NULL};
 
+/* These are in circulation, and neither HCCL 9.2's reference nor its source has them. */
+static const char *const HCCL_RUMOURS[] = {"AUTOTUNE",   "INTRA_NODE_COMM",     "NET_PLL",
+                                           "NET_PLUGIN", "OVERCOMM_UNBALANCED", NULL};
+
 /* Short names lie close together, so they are allowed fewer slips. */
 enum { LETTERS_FOR_TWO_SLIPS = 10, SHORTEST_STEM = 4 };
 
@@ -181,7 +185,7 @@ FcNameVerdict fc_judge_setting_name(const char *name) {
     const char *meant = strlen(stem) < LETTERS_FOR_TWO_SLIPS && g_strv_contains(names, singular)
                             ? NULL
                             : slip_of(stem, names);
-    bool foreign = !of_nccl;
+    bool foreign = !of_nccl && !g_strv_contains(HCCL_RUMOURS, stem);
     for (const char *const *family = OTHER_FAMILIES; *family != NULL; family++) {
         foreign |= g_str_has_prefix(stem, *family);
     }

@@ -6,7 +6,7 @@ declare -ra BUILD_PACKAGES=(gcc g++ cmake ninja-build pkg-config libsimgrid-dev 
 declare -ra TEST_PACKAGES=(graphviz groff-base libcmocka-dev libopenmpi-dev openmpi-bin shellcheck)
 declare -ra PACKING_PACKAGES=(dpkg-dev file)
 declare -ra BROWSER_PACKAGES=(chromium fonts-dejavu-core)
-declare -ra LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck git)
+declare -ra LINT_PACKAGES=(clang-format clang-tidy libomp-dev shellcheck git procps)
 declare -ra FUZZ_PACKAGES=(clang libclang-rt-dev libomp-dev llvm libcmocka-dev)
 declare -ra SLURM_PACKAGES=(slurm-wlm munge libnss-wrapper)
 

@@ -157,6 +157,10 @@ static void slurm_faults_have_their_lines(void **state) {
     shell_run(*state, 0, "printf 'SwitchName=a Nodes=n[1-3]\\nSwitchName=b Nodes=n[1-3]\\n' > t");
     g_autoptr(json_t) rails = import_and_predict(*state, 0, "t" ANY_GPUS);
     assert_written(*state, "<cable from=\"node[0-2]/nic1\" to=\"b\"/>");
+    shell_run(*state, 0,
+              "printf 'SwitchName=a Nodes=n[1-3]\\n  Nodes=n[4-6]\\n' > t; " RUN
+              "platform import t");
+    assert_contains(((Shell *)*state)->errors, "t:2: the line has no SwitchName=");
 }
 
 static void blocks_are_nvlink_domains_of_a_gb200(void **state) {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MOST_NAMES = 1 << 21 };
+
 #define SETTING "(\\w+)\\s*=\\s*(?!\\w+=)(?|\"([^\"]*)\"|((?:\\[[^\\]=]*\\]|,\\s+(?!\\w+=)|\\S)*))"
 
 static bool read_list(const char *text, GStrv *names, GError **error) {
@@ -48,6 +50,12 @@ static bool read_line(FcSurvey *survey, const GRegex *setting, const char *line,
         return false;
     }
     if (group->name == NULL) {
+        if (group->hosts[0] != NULL || group->children[0] != NULL) {
+            fc_lines_add(survey->warnings,
+                         "%s:%d: the line has no SwitchName=, and is left out; if it goes on from "
+                         "the last, end that with a backslash",
+                         place.file, place.line);
+        }
         g_array_remove_index(survey->groups, last);
     } else if (group->children[0] != NULL) {
         /* scontrol lists every node below an upper switch. */
@@ -88,6 +96,7 @@ static bool read_topology(FcSurvey *survey, const FcSurveyInput *input, GError *
     g_autoptr(GRegex) setting = g_regex_new(SETTING, 0, 0, NULL);
     g_autoptr(GString) line = g_string_new(NULL);
     const guint first = survey->groups->len;
+    guint names = 0;
     for (int i = 0, start = 0; input->lines[i] != NULL; i++) {
         g_autofree char *part = g_strndup(input->lines[i], strcspn(input->lines[i], "#"));
         g_string_append(line, g_strchomp(part));
@@ -95,8 +104,17 @@ static bool read_topology(FcSurvey *survey, const FcSurveyInput *input, GError *
             g_string_truncate(line, line->len - 1);
             continue;
         }
+        const guint next = survey->groups->len;
         if (!read_line(survey, setting, line->str, (FcPlace){input->file, start + 1}, error)) {
             return false;
+        }
+        if (survey->groups->len > next) {
+            const FcSlurmGroup *group = &g_array_index(survey->groups, FcSlurmGroup, next);
+            names += g_strv_length(group->hosts) + g_strv_length(group->children);
+        }
+        if (names > MOST_NAMES) {
+            return fc_fail(error, "%s:%d: the lists hold more than %d names; check their ranges",
+                           input->file, start + 1, MOST_NAMES);
         }
         g_string_truncate(line, 0);
         start = i + 1;

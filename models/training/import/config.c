@@ -1,9 +1,9 @@
 /* Reads a Hugging Face config.json. The keys are those of transformers' configuration classes. */
 
+#include "base/names.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "models/training/import/readers.h"
-
-#include "base/text.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -122,7 +122,7 @@ static void warn(Config *config, const char *message) {
 static Family find_family(Config *config) {
     const char *type = text_of(config, KEYS("model_type"));
     for (size_t i = 0; i < G_N_ELEMENTS(FAMILIES); i++) {
-        if (g_strv_contains(FAMILIES[i].types, type)) {
+        if (fc_name_find(type, FAMILIES[i].types) >= 0) {
             return FAMILIES[i];
         }
     }
@@ -148,11 +148,11 @@ static void read_attention(Config *config, int heads) {
     }
     copy(config, "model.head-size", KEYS("head_dim", "kv_channels"));
     /* Falcon's first architecture ignores its own count of key-value heads. */
-    const bool falcon = g_str_equal(text_of(config, KEYS("model_type")), "falcon");
+    const bool falcon = fc_name_equal(text_of(config, KEYS("model_type")), "falcon");
     if ((switch_of(config, KEYS("multi_query"), falcon) &&
          !switch_of(config, KEYS("new_decoder_architecture"), false) &&
          find(config, KEYS("n_head_kv")) == NULL) ||
-        g_str_equal(text_of(config, KEYS("attn_type")), "multiquery_attention")) {
+        fc_name_equal(text_of(config, KEYS("attn_type")), "multiquery_attention")) {
         put(config, "model.kv-heads", 1);
     } else if (copy(config, "model.kv-heads",
                     KEYS("num_key_value_heads", "num_kv_heads", "n_head_kv", "kv_n_heads",
@@ -208,7 +208,8 @@ static void read_experts(Config *config, int layers, int ffn) {
 }
 
 static void warn_unmodelled(Config *config) {
-    const bool qwen = g_str_has_prefix(text_of(config, KEYS("model_type")), "qwen");
+    const bool qwen =
+        g_regex_match_simple("^\\s*qwen", text_of(config, KEYS("model_type")), G_REGEX_CASELESS, 0);
     if (switch_of(config, KEYS("use_sliding_window"), !qwen) &&
         json_number_value(find(config, KEYS("sliding_window"))) > 0) {
         warn(config, "sliding-window attention is not modelled; it is timed as full attention");

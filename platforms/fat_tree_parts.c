@@ -50,6 +50,9 @@ double fc_fat_tree_link_bandwidth(const FcPlatform *platform, int link) {
     if (link < level->first_bundle_link) {
         return platform->nic_bandwidth * fc_link_health(platform, link);
     }
+    if (platform->link_loss == NULL) {
+        return platform->nic_bandwidth * level->width;
+    }
     const int group = (link - level->first_bundle_link) / 2;
     double cables = 0;
     for (int cable = 0; cable < level->width; cable++) {

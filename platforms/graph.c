@@ -14,6 +14,7 @@ static void free_graph(FcPlatform *platform) {
         g_array_unref(fc_graph_switch(graph, s)->arcs);
     }
     g_array_unref(graph->switches);
+    g_hash_table_unref(graph->by_name);
     g_array_unref(graph->cables);
     g_free(graph->nic_switch);
     g_free(graph->hops);
@@ -21,13 +22,8 @@ static void free_graph(FcPlatform *platform) {
 }
 
 int fc_graph_find_switch(const FcGraph *graph, const char *name) {
-    for (int s = 0; s < (int)graph->switches->len; s++) {
-        const char *known = fc_graph_switch(graph, s)->name;
-        if (known != NULL && g_ascii_strcasecmp(known, name) == 0) {
-            return s;
-        }
-    }
-    return -1;
+    g_autofree char *key = g_ascii_strdown(name, -1);
+    return GPOINTER_TO_INT(g_hash_table_lookup(graph->by_name, key)) - 1;
 }
 
 char *fc_graph_switch_advice(const FcGraph *graph, const char *name) {

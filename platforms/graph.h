@@ -18,11 +18,12 @@ typedef struct {
 } FcGraphCable;
 
 struct FcGraph {
-    GArray *switches; /* FcGraphSwitch */
-    GArray *cables;   /* FcGraphCable */
-    int *nic_switch;  /* by NIC; -1 without a cable */
-    double backbone;  /* of one link, after the cables', that all connections cross; 0 for none */
-    uint8_t *hops;    /* [to][from], over live cables */
+    GArray *switches;    /* FcGraphSwitch */
+    GHashTable *by_name; /* a switch's name in lower case -> its index + 1 */
+    GArray *cables;      /* FcGraphCable */
+    int *nic_switch;     /* by NIC; -1 without a cable */
+    double backbone; /* of one link, after the cables', that all connections cross; 0 for none */
+    uint8_t *hops;   /* [to][from], over live cables */
 };
 
 static inline FcGraphSwitch *fc_graph_switch(const FcGraph *graph, int index) {

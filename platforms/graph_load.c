@@ -6,6 +6,7 @@
 
 /* Adaptive routing spreads a connection over this many shortest paths. */
 enum { ADAPTIVE_SPRAYS = 64, MOST_SWITCHES = 16384, MOST_PARALLEL_CABLES = 4096 };
+enum { MOST_CABLES = 1 << 20 };
 
 /* A switch, or one or more NICs. */
 typedef struct {
@@ -28,6 +29,10 @@ static bool add_switch(FcGraph *graph, const char *name, GError **error) {
     }
     const FcGraphSwitch added = {g_strdup(name), g_array_new(FALSE, FALSE, sizeof(int))};
     g_array_append_val(graph->switches, added);
+    if (name != NULL) {
+        g_hash_table_insert(graph->by_name, g_ascii_strdown(name, -1),
+                            GUINT_TO_POINTER(graph->switches->len));
+    }
     return true;
 }
 
@@ -150,6 +155,11 @@ static bool read_cable(const FcXml *xml, xmlNode *element, bool on_nics, FcPlatf
     if (from.switch_index == to.switch_index) {
         return fc_xml_fail(xml, element, "to", error, "both ends are the same switch; change one");
     }
+    if (!on_nics && platform->graph->cables->len + count > MOST_CABLES) {
+        return fc_xml_fail(xml, element, NULL, error,
+                           "a graph holds at most %d cables between switches; use <fat-tree>",
+                           MOST_CABLES);
+    }
     for (int i = 0; i < count && !on_nics; i++) {
         join_switches(platform->graph,
                       (FcGraphCable){{from.switch_index, to.switch_index}, bandwidth});
@@ -189,6 +199,7 @@ bool fc_graph_load(const FcXml *xml, xmlNode *element, FcPlatform *platform, GEr
     const int nics = platform->nodes * platform->nics_per_node;
     FcGraph *graph = platform->graph = g_new0(FcGraph, 1);
     graph->switches = g_array_new(FALSE, FALSE, sizeof(FcGraphSwitch));
+    graph->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     graph->cables = g_array_new(FALSE, FALSE, sizeof(FcGraphCable));
     graph->nic_switch = g_new0(int, nics);
     for (int nic = 0; nic < nics; nic++) {

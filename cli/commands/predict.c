@@ -101,6 +101,20 @@ static bool add_row(const Sweep *sweep, const FcCallRun *run, int job, GError **
     return fc_put_trust(sweep->setting, run, job, row, sweep->report, error);
 }
 
+/* All before the first is run, since the sizes that are within the limits can take minutes. */
+static bool check_sizes(const Sweep *sweep, const GArray *jobs, const GArray *sizes,
+                        GError **error) {
+    FcRunOptions options = sweep->options;
+    options.isolated |= jobs->len > 1;
+    bool fine = true;
+    for (guint i = 0; i < sizes->len * jobs->len && fine; i++) {
+        FcCall call = g_array_index(jobs, FcCall, i % jobs->len);
+        call.bytes = call.bytes > 0 ? call.bytes : g_array_index(sizes, int64_t, i / jobs->len);
+        fine = fc_predict_check(sweep->setting->parameters, &options, &call, error);
+    }
+    return fine;
+}
+
 static bool predict_size(const Sweep *sweep, const GArray *jobs, int64_t bytes, GError **error) {
     const int count = (int)jobs->len;
     g_autofree FcCall *calls = g_memdup2(jobs->data, jobs->len * sizeof(FcCall));
@@ -211,6 +225,9 @@ static bool predict(const FcArguments *arguments, FcReport *report, GError **err
                          explains || report->for_page ? fc_add_tiers_table(report) : NULL,
                          explains ? 0 : largest(sizes),
                          report};
+    if (!check_sizes(&sweep, jobs, sizes, error)) {
+        return false;
+    }
     for (guint i = 0; i < sizes->len; i++) {
         if (!predict_size(&sweep, jobs, g_array_index(sizes, int64_t, i), error)) {
             return false;

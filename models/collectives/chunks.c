@@ -56,12 +56,12 @@ static double connection_count(const FcLane *lane) {
                                             : lane->edge_count;
 }
 
-double fc_chunk_flow_count(const FcTraffic *traffic, int lane_index, const FcPacing *pacing) {
-    const FcLane *lane = fc_schedule_lane(traffic->schedule, lane_index);
+double fc_chunk_flow_count(const FcSchedule *schedule, int lane_index, const FcPacing *pacing) {
+    const FcLane *lane = fc_schedule_lane(schedule, lane_index);
     const FcLoops loops = fc_split_into_loops(pacing->choice.bytes * fc_lane_share(lane),
-                                              loop_bytes(traffic->schedule, lane, pacing));
+                                              loop_bytes(schedule, lane, pacing));
     const int uses = lane->shape == FC_LANE_RING
-                         ? fc_lane_steps(traffic->schedule, lane) * pacing->choice.pieces_per_step
+                         ? fc_lane_steps(schedule, lane) * pacing->choice.pieces_per_step
                          : 1;
     return connection_count(lane) * lane->copies * uses * (loops.full + (loops.rest > 0));
 }

@@ -26,5 +26,5 @@ static inline int fc_lowering_gate(const FcLowering *lowering, int vertex) {
 void fc_lower_as_stream(const FcLowering *lowering, int lane, const FcStreamShape *shape);
 
 /* The number of flows that fc_lower_as_chunks would add. */
-double fc_chunk_flow_count(const FcTraffic *traffic, int lane, const FcPacing *pacing);
+double fc_chunk_flow_count(const FcSchedule *schedule, int lane, const FcPacing *pacing);
 void fc_lower_as_chunks(const FcLowering *lowering, int lane);

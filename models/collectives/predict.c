@@ -1,6 +1,7 @@
 #include "models/collectives/predict.h"
 
 #include "base/units.h"
+#include "models/collectives/algorithm.h"
 #include "models/collectives/bottleneck.h"
 #include "models/collectives/lowering.h"
 #include "models/collectives/tiers.h"
@@ -11,6 +12,8 @@
 enum { MOST_KEPT_EDGES = 1500000 };
 /* This many take up to half a second. */
 enum { MOST_LISTED_MESSAGES = 16384 };
+/* Beyond this, just finding that a plan is too large for SimGrid takes gigabytes. */
+enum { MOST_REFERENCE_RANKS = 1 << 16 };
 
 /* nccl-tests' default number of timed calls. */
 enum { BENCHMARK_LOOP = 20 };
@@ -82,23 +85,13 @@ static const FcTraffic *traffic_of(FcPredictor *predictor, const FcCommunicator 
     return kept.traffic;
 }
 
-static double count_flows(const FcLowering *lowering, int first_lane, int end_lane) {
+static double count_flows(const FcSchedule *schedule, const FcPacing *pacing, int first_lane,
+                          int end_lane) {
     double flows = 0;
     for (int lane = first_lane; lane < end_lane; lane++) {
-        flows += fc_chunk_flow_count(lowering->traffic, lane, lowering->pacing);
+        flows += fc_chunk_flow_count(schedule, lane, pacing);
     }
     return flows;
-}
-
-static bool check_chunk_count(const FcLowering *lowering, GError **error) {
-    const FcSchedule *schedule = lowering->traffic->schedule;
-    const double flows = count_flows(lowering, 0, (int)schedule->lanes->len);
-    return flows <= FC_MOST_CHUNK_FLOWS ||
-           fc_fail(
-               error,
-               "%.0f bytes on %d ranks are %.0f flows at chunk resolution, and the limit is %d; "
-               "use fewer nodes, a smaller size, or stream resolution",
-               lowering->pacing->choice.bytes, schedule->comm->ranks, flows, FC_MOST_CHUNK_FLOWS);
 }
 
 static void lower_phase(const FcLowering *lowering, const FcRunOptions *options, int first, int end,
@@ -122,7 +115,8 @@ static void lower_phase(const FcLowering *lowering, const FcRunOptions *options,
      * few. */
     const bool listed = options->resolution == FC_CHUNK ||
                         (uneven && options->resolution == FC_STREAM &&
-                         count_flows(lowering, first, end) <= MOST_LISTED_MESSAGES);
+                         count_flows(lowering->traffic->schedule, lowering->pacing, first, end) <=
+                             MOST_LISTED_MESSAGES);
     lowered->rough |= drifts && !listed;
     for (int lane = first; lane < end; lane++) {
         if (listed) {
@@ -181,11 +175,37 @@ static int repeat_as_in_benchmark(FcPacing *pacing) {
     return BENCHMARK_LOOP;
 }
 
+bool fc_predict_check(const FcParameters *parameters, const FcRunOptions *options,
+                      const FcCall *call, GError **error) {
+    const int ranks = call->comm->ranks;
+    const bool chunks = options->resolution == FC_CHUNK;
+    if ((chunks || options->no_fold) && ranks > MOST_REFERENCE_RANKS) {
+        return fc_fail(error, "%s takes at most %d ranks, not %d; drop it, or use fewer nodes",
+                       chunks ? "--resolution chunk" : "--no-fold", MOST_REFERENCE_RANKS, ranks);
+    }
+    FcChoice choice;
+    if (!chunks || !fc_choose(call, &choice, error)) {
+        return !chunks;
+    }
+    FcPacing pacing = fc_pacing(call->comm, &choice, parameters);
+    if (!options->isolated) {
+        (void)repeat_as_in_benchmark(&pacing);
+    }
+    g_autoptr(FcSchedule) schedule = fc_algorithm_build(call->comm, choice.scheme);
+    const double flows = count_flows(schedule, &pacing, 0, (int)schedule->lanes->len);
+    return flows <= FC_MOST_CHUNK_FLOWS ||
+           fc_fail(
+               error,
+               "%.0f bytes on %d ranks are %.0f flows at chunk resolution, and the limit is %d; "
+               "use fewer nodes, a smaller size, or stream resolution",
+               choice.bytes, ranks, flows, FC_MOST_CHUNK_FLOWS);
+}
+
 static bool lower_call(FcPredictor *predictor, const FcParameters *parameters,
                        const FcRunOptions *options, const FcCall *call, FcPlan *plan,
                        Lowered *lowered, GError **error) {
     FcChoice choice;
-    if (!fc_choose(call, &choice, error)) {
+    if (!fc_predict_check(parameters, options, call, error) || !fc_choose(call, &choice, error)) {
         return false;
     }
     const FcPacing *pacing = &lowered->pacing;
@@ -208,9 +228,6 @@ static bool lower_call(FcPredictor *predictor, const FcParameters *parameters,
     const FcLowering lowering = {
         plan, &predictor->network, traffic, pacing, options->timeline, lowered->first_task, phases,
         ends};
-    if (options->resolution == FC_CHUNK && !check_chunk_count(&lowering, error)) {
-        return false;
-    }
     lower_phases(&lowering, options, lowered);
     lowered->switches = most_switches(traffic);
 

@@ -48,6 +48,11 @@ FcPredictor *fc_predictor_new(const FcPlatform *platform);
 void fc_predictor_free(FcPredictor *predictor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcPredictor, fc_predictor_free)
 
+/* Fails, without routing anything, for a call that is too large for these options. fc_predict()
+ * makes the same check. */
+bool fc_predict_check(const FcParameters *parameters, const FcRunOptions *options,
+                      const FcCall *call, GError **error);
+
 /* Starts all calls at the same moment, and fills a prediction for each. */
 bool fc_predict(FcPredictor *predictor, const FcParameters *parameters, const FcRunOptions *options,
                 const FcCall *calls, int count, FcPrediction *predictions, GError **error);

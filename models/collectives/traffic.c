@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+enum { MOST_ROOTED_TORUS_NODES = 4096 };
+
 /* Fractions of the message on each link. */
 typedef struct {
     double *load;
@@ -211,8 +213,23 @@ static void classify_edges(Router *router) {
     }
 }
 
+/* HCCL has no broadcast or reduce for a torus. Its steps pair servers that are far apart, over
+ * routes that are all unlike, so SimGrid's work grows faster than the square of the job. */
+static bool check_torus_size(const FcCommunicator *comm, FcScheme scheme, GError **error) {
+    const bool far_apart = comm->platform->torus != NULL && comm->platform->library == FC_HCCL &&
+                           (scheme.op == FC_OP_BROADCAST || scheme.op == FC_OP_REDUCE) &&
+                           scheme.algo != FC_ALGO_RING;
+    return !far_apart || comm->placement.node_count <= MOST_ROOTED_TORUS_NODES ||
+           fc_fail(error,
+                   "HCCL's %s on a torus is simulated for at most %d nodes, not %d; use fewer",
+                   fc_op_name(scheme.op), MOST_ROOTED_TORUS_NODES, comm->placement.node_count);
+}
+
 FcTraffic *fc_traffic_new(FcNetwork *network, const FcCommunicator *comm, FcScheme scheme,
                           GError **error) {
+    if (!check_torus_size(comm, scheme, error)) {
+        return NULL;
+    }
     g_autoptr(FcTraffic) traffic = g_new0(FcTraffic, 1);
     const FcSchedule *schedule = traffic->schedule = fc_algorithm_build(comm, scheme);
     traffic->lanes = g_new0(FcLaneTraffic, schedule->lanes->len);

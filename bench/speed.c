@@ -67,6 +67,24 @@ static const Job JOBS[] = {
      "build/fabricast-plain-ring bench/plain_ring.xml", 1, ""},
 };
 
+/* Each runs on 1,024 GPUs, and on ten times as many with ten times the batch. */
+static const struct {
+    const char *name;
+    const char *words;
+    bool trains;
+} GROWING[] = {
+    {"all-reduce, 31 sizes", "predict", false},
+    {"all-to-all", "predict --op alltoall --size 1G", false},
+    {"all-to-all, ECMP", "predict --op alltoall --size 1G --set fat-tree.routing=ecmp", false},
+    {"a step of GPT-3 175B", "train --job gpt3-175b", true},
+    {"the same under ECMP", "train --job gpt3-175b --set fat-tree.routing=ecmp", true},
+    {"its layout search", "train --job gpt3-175b --search", true},
+    {"availability", "availability", false},
+    {"tuning all-reduce", "tune", false},
+    {"drawing an all-reduce", "platform draw --op all_reduce", false},
+};
+enum { USUAL_NODES = 128, SEQUENCES_PER_NODE = 16 };
+
 static bool write_points(GError **error) {
     FcSyntheticJob jobs[20];
     for (int i = 0; i < (int)G_N_ELEMENTS(jobs); i++) {
@@ -110,18 +128,45 @@ static bool run_once(const char *command, double *seconds, double *megabytes, GE
     return true;
 }
 
-static bool time_job(const Job *job, GError **error) {
+static bool print_cells(const char *command, int runs, GError **error) {
     g_autoptr(GArray) times = g_array_new(FALSE, TRUE, sizeof(double));
-    g_array_set_size(times, (guint)job->runs);
+    g_array_set_size(times, (guint)runs);
     double megabytes = 0;
-    for (int run = 0; run < job->runs; run++) {
-        if (!run_once(job->command, &g_array_index(times, double, run), &megabytes, error)) {
+    for (int run = 0; run < runs; run++) {
+        if (!run_once(command, &g_array_index(times, double, run), &megabytes, error)) {
             return false;
         }
     }
-    printf("| %s | %.2f s | %.0f MB | %s |\n", job->name, fc_quantile(times, 0.5), megabytes,
-           job->target);
+    printf(" %.2f s | %.0f MB |", fc_quantile(times, 0.5), megabytes);
+    return true;
+}
+
+static bool time_job(const Job *job, GError **error) {
+    printf("| %s |", job->name);
+    const bool timed = print_cells(job->command, job->runs, error);
+    printf(" %s |\n", job->target);
     (void)fflush(stdout);
+    return timed;
+}
+
+static bool time_growth(GError **error) {
+    puts("\n| Job | 1,024 GPUs | | 10,240 GPUs | |\n|---|---:|---:|---:|---:|");
+    for (size_t i = 0; i < G_N_ELEMENTS(GROWING); i++) {
+        printf("| %s |", GROWING[i].name);
+        for (int nodes = USUAL_NODES; nodes <= 10 * USUAL_NODES; nodes *= 10) {
+            g_autoptr(GString) command = g_string_new(NULL);
+            g_string_printf(command, "build/fabricast %s -p h200-fattree-1024 --set node.count=%d",
+                            GROWING[i].words, nodes);
+            if (GROWING[i].trains) {
+                g_string_append_printf(command, " --set batch.global=%d",
+                                       nodes * SEQUENCES_PER_NODE);
+            }
+            if (!print_cells(command->str, 1, error)) {
+                return false;
+            }
+        }
+        putchar('\n');
+    }
     return true;
 }
 
@@ -149,7 +194,7 @@ int main(void) {
     for (size_t i = 0; i < G_N_ELEMENTS(JOBS) && going; i++) {
         going = time_job(&JOBS[i], &error);
     }
-    going = going && time_log(&error) && time_trace(&error);
+    going = going && time_log(&error) && time_trace(&error) && time_growth(&error);
     if (!going) {
         (void)fprintf(stderr, "%s\n", error->message);
     }

@@ -214,15 +214,16 @@ static void decimal_commas_change_nothing(void **state) {
     assert_true(agree(answers, plain));
 }
 
-/* Under sanitizers the leak checker takes the place of this count. */
+/* Pools level off, at about 150 kB with SimGrid 4. Under sanitizers the leak checker takes the
+ * place of this count. */
 static void many_platforms_in_turn_take_no_more_memory(void **state) {
     (void)state;
     const Answers first = ask_all();
     const size_t before = mallinfo2().uordblks;
-    for (int i = 0; i < (UNDER_SANITIZERS ? 1 : 20); i++) {
+    for (int i = 0; i < (UNDER_SANITIZERS ? 1 : 60); i++) {
         assert_true(agree(ask_all(), first));
     }
-    assert_between((double)mallinfo2().uordblks - (double)before, -INFINITY, 64e3);
+    assert_between((double)mallinfo2().uordblks - (double)before, -INFINITY, 250e3);
 }
 
 int main(void) {

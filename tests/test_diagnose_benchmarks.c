@@ -271,7 +271,11 @@ static void an_unclear_log_asks_for_its_flag(void **state) {
     assert_rules(report, "warning", "|below-platform|");
     assert_contains(shell->errors, "give --nodes or --per-node");
     json_decref(diagnose(shell, 1, "bare.log --per-node 8 -p " STOCK));
-    json_decref(diagnose(shell, 0, "empty.log"));
+    shell_run(shell, 1, "\"$FABRICAST\" diagnose .");
+    assert_contains(shell->output, "2 benchmark files have no result to judge");
+    shell_run(shell, 2, "\"$FABRICAST\" diagnose empty.log");
+    shell_run(shell, 2, "\"$FABRICAST\" diagnose bare.log");
+    assert_contains(shell->errors, "give --nodes or --per-node");
 }
 
 static void the_page_charts_bandwidths_and_causes(void **state) {

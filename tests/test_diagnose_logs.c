@@ -128,6 +128,7 @@ static void settings_are_judged_by_version_and_rank(void **state) {
         {"NCCL version 2.27.3\n" INFO SET("ALGO", "rnig"), "error invalid-setting"},
         {INFO SET("OF_A_PLUGIN", "1."), ""},
         {"NCCL_MAKE_IT_FAST=1\n", "info unknown-setting"},
+        {"export HCCL_AUTOTUNE=1\n", "info unknown-setting"},
         {INFO SET("PROTO", "LL") INFO INIT(0, "COMPLETE") OTHER SET("PROTO", "Simple")
              OTHER INIT(8, "COMPLETE"),
          "warning settings-differ"},

@@ -102,6 +102,12 @@ static bool sort_path(Sorting *sorting, const char *path, GError **error) {
 
 static bool examine_kinds(const FcExamination *examination, const Sorting *sorting,
                           GError **error) {
+    int kinds = 0;
+    for (size_t k = 0; k < KINDS; k++) {
+        kinds += sorting->of_kind[k]->len > 0;
+    }
+    FcExamination own = *examination;
+    own.sole_kind = kinds == 1;
     for (size_t k = 0; k < KINDS; k++) {
         GPtrArray *paths = sorting->of_kind[k];
         if (paths->len == 0) {
@@ -114,7 +120,7 @@ static bool examine_kinds(const FcExamination *examination, const Sorting *sorti
         }
         g_ptr_array_sort(paths, compare_paths);
         g_ptr_array_add(paths, NULL);
-        if (!EXAMINERS[k]->examine(examination, (const char *const *)paths->pdata, error)) {
+        if (!EXAMINERS[k]->examine(&own, (const char *const *)paths->pdata, error)) {
             return false;
         }
     }

@@ -19,6 +19,7 @@ typedef struct {
     FcFindings *findings;
     FcReport *report; /* for further tables, notes and warnings */
     unsigned *used;   /* gains the `uses` of each examiner that runs; or NULL */
+    bool sole_kind;   /* no file goes to another examiner */
 } FcExamination;
 
 /* One kind of file that `diagnose` takes. A file goes to every examiner that recognises it. To add

@@ -89,20 +89,54 @@ static GArray *judge_curves(const FcExamination *examination, FcTwins *twins,
                          "gives the real one.");
         }
     }
+    int runs = 0;
     for (guint i = 0; i < reasons->len; i++) {
         const Unjudged *unjudged = &g_array_index(reasons, Unjudged, i);
+        runs += unjudged->runs;
         fc_lines_add(examination->report->warnings, "%d run%s %s %s not set against a platform: %s",
                      unjudged->runs, unjudged->runs == 1 ? " in" : "s, the first in",
                      unjudged->first_file, unjudged->runs == 1 ? "was" : "were", unjudged->reason);
     }
+    if (runs > 0) {
+        fc_lines_add(examination->report->answer,
+                     "%d of %u benchmark runs could not be set against a platform.", runs,
+                     verdicts->len);
+    }
     return verdicts;
 }
 
-static bool examine(const FcExamination *examination, const char *const *paths,
-                    G_GNUC_UNUSED GError **error) {
+static guint count_rows(const FcMeasurements *measurements) {
+    return measurements->rows->len + measurements->pairs->len + measurements->wrong->len;
+}
+
+/* A file that shows nothing must not pass for a healthy one. */
+static bool read_files(const FcExamination *examination, const char *const *paths,
+                       FcMeasurements *measurements, GError **error) {
+    int barren = 0;
+    for (const char *const *path = paths; *path != NULL; path++) {
+        const guint before = count_rows(measurements);
+        fc_inspect_file(measurements, *path, &examination->hints);
+        barren += count_rows(measurements) == before;
+    }
+    if (count_rows(measurements) == 0 && examination->sole_kind) {
+        /* What ended the reading of a file is said last. */
+        const GPtrArray *said = measurements->warnings;
+        return said->len > 0
+                   ? fc_fail(error, "%s", (const char *)said->pdata[said->len - 1])
+                   : fc_fail(error, "%s has no result to judge; check that the benchmark ran",
+                             *paths);
+    }
+    if (barren > 0) {
+        fc_lines_add(examination->report->answer, "%d benchmark file%s no result to judge.", barren,
+                     barren == 1 ? " has" : "s have");
+    }
+    return true;
+}
+
+static bool examine(const FcExamination *examination, const char *const *paths, GError **error) {
     g_autoptr(FcMeasurements) measurements = fc_measurements_new();
-    for (; *paths != NULL; paths++) {
-        fc_inspect_file(measurements, *paths, &examination->hints);
+    if (!read_files(examination, paths, measurements, error)) {
+        return false;
     }
     fc_lines_add_all(examination->report->warnings, measurements->warnings);
     report_wrong_values(examination->findings, measurements->wrong);

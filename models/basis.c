@@ -72,6 +72,8 @@ static bool uses_sharp(const FcMeasuredRange *range) {
 static bool is_alike(const FcMeasuredSystem *system, const FcPlatform *platform) {
     return system->generation == platform->accelerator.generation &&
            system->scale_up_kind == platform->accelerator.scale_up_kind &&
+           fc_is_pcie_speed(system->scale_up_kind, system->scale_up_bandwidth) ==
+               fc_platform_is_pcie(platform) &&
            (platform->catalogued || fc_name_equal(system->accelerator, platform->model));
 }
 
@@ -166,7 +168,10 @@ FcBasis fc_basis_of(const FcCalibration *calibration, const FcCall *call,
                          fmax(0, log2((double)wanted.most_ranks / MAX(2, measured_ranks)))};
     if (!own.hardware && !shipped.hardware) {
         explain(&basis, "nothing like %s (scale-up %s) was measured %s", platform->model,
-                FC_SCALE_UP_NAMES[platform->accelerator.scale_up_kind], REACH_WORDS[wanted.reach]);
+                fc_platform_is_pcie(platform)
+                    ? "as slow as PCIe"
+                    : FC_SCALE_UP_NAMES[platform->accelerator.scale_up_kind],
+                REACH_WORDS[wanted.reach]);
         return basis;
     }
     if (uses_sharp(&wanted) && !own.in_network_sums && !shipped.in_network_sums) {

@@ -88,6 +88,16 @@ typedef struct {
 
 FcPlatformSummary fc_platform_summarise(const FcPlatform *platform);
 
+/* Sixteen lanes of PCIe 5 carry less than this, and every NVLink switch more. */
+static inline bool fc_is_pcie_speed(FcScaleUpKind kind, double bandwidth) {
+    return kind == FC_SCALE_UP_SWITCH && bandwidth <= 64e9;
+}
+
+static inline bool fc_platform_is_pcie(const FcPlatform *platform) {
+    return fc_is_pcie_speed(platform->accelerator.scale_up_kind,
+                            platform->accelerator.scale_up_bandwidth);
+}
+
 static inline int fc_platform_gpus(const FcPlatform *platform) {
     return platform->nodes * platform->gpus_per_node;
 }

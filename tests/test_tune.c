@@ -184,6 +184,15 @@ static void sharp_can_be_turned_off(void **state) {
         predicted_us(*state, "-p h200-fattree-1024 --nodes 8 --size 1G"), 1e-7);
 }
 
+static void pcie_has_no_pxn_to_turn_off(void **state) {
+    Shell *shell = *state;
+    shell_run(shell, 0,
+              RUN "tune -p a100-fattree-1024 --nodes 4 --size 1G --emit env "
+                  "--set node.accelerators=2 --set nic.count=4 --set fat-tree.rails=4 "
+                  "--set nic.bandwidth=100Gb/s --set scale-up.bandwidth=24GB/s");
+    assert_null(strstr(shell->output, "PXN"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(both_times_are_what_predict_gives),
@@ -197,6 +206,7 @@ int main(void) {
         shell_test(sbatch_places_ranks_on_the_named_hosts),
         shell_test(the_ab_script_compares_our_benchmark),
         shell_test(bad_requests_are_refused),
+        shell_test(pcie_has_no_pxn_to_turn_off),
         shell_test(sharp_can_be_turned_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -276,6 +276,13 @@ static bool read_library(const FcXml *xml, xmlNode *element, FcPlatform *platfor
     return read_version(xml, element, platform, error);
 }
 
+/* The commonest files of `platform import`, which are easily taken for what -p wants. */
+static bool is_topology_dump(const char *text) {
+    return g_regex_match_simple(
+        "\\A\\s*(<\\?xml[^>]*>\\s*)?<system\\b|^(SwitchName=|switchguid=|DR path |GPU0\\s+X\\s)",
+        text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 FcPlatform *fc_platform_parse(const char *text, const char *origin, const char *const *overrides,
                               GError **error) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -286,6 +293,13 @@ FcPlatform *fc_platform_parse(const char *text, const char *origin, const char *
     g_autoptr(FcXml) xml = fc_xml_open(translated != NULL ? translated : text, origin,
                                        FC_CLUSTER_SCHEMA[0].text, CLUSTER_FORMAT, error);
     if (xml == NULL) {
+        if (is_topology_dump(text)) {
+            g_clear_error(error);
+            (void)fc_fail(error,
+                          "%s is a topology file, not a cluster file; 'fabricast platform import' "
+                          "makes one of it",
+                          origin);
+        }
         return NULL;
     }
     for (size_t i = 0; overrides != NULL && overrides[i] != NULL; i++) {

@@ -195,7 +195,9 @@ static void impossible_pairings_say_why(G_GNUC_UNUSED void **state) {
         assert_false(fc_choose(&(FcCall){comm, CASES[i].op, 1024, CASES[i].algo, CASES[i].proto},
                                &choice, &error));
         assert_error_says(error, CASES[i].reason);
-        assert_error_says(error, "Ring");
+        assert_error_says(error, CASES[i].algo == FC_ALGO_NVLS && CASES[i].proto == FC_PROTO_LL
+                                     ? "use one of Simple"
+                                     : "Ring");
     }
 }
 

@@ -43,7 +43,15 @@ static bool can_run(const FcCall *call, FcAlgo algo, FcProto proto) {
 
 static bool refuse(const FcCall *call, const char *obstacle, GError **error) {
     g_autoptr(GString) others = g_string_new(NULL);
-    for (FcAlgo algo = 0; algo < FC_ALGO_COUNT; algo++) {
+    /* Where the algorithm can run, the protocol is at fault. */
+    for (FcProto proto = 0; proto < FC_PROTO_COUNT; proto++) {
+        if (can_run(call, call->algo, proto)) {
+            g_string_append_printf(others, "%s%s", others->len > 0 ? ", " : "",
+                                   fc_proto_name(proto));
+        }
+    }
+    const bool list_algorithms = others->len == 0;
+    for (FcAlgo algo = 0; list_algorithms && algo < FC_ALGO_COUNT; algo++) {
         if (can_run(call, algo, FC_PROTO_AUTO)) {
             g_string_append_printf(others, "%s%s", others->len > 0 ? ", " : "", fc_algo_name(algo));
         }

@@ -93,9 +93,10 @@ static GArray *judge_curves(const FcExamination *examination, FcTwins *twins,
     for (guint i = 0; i < reasons->len; i++) {
         const Unjudged *unjudged = &g_array_index(reasons, Unjudged, i);
         runs += unjudged->runs;
-        fc_lines_add(examination->report->warnings, "%d run%s %s %s not set against a platform: %s",
+        fc_lines_add(examination->report->warnings, "%d run%s %s%s not set against a platform: %s",
                      unjudged->runs, unjudged->runs == 1 ? " in" : "s, the first in",
-                     unjudged->first_file, unjudged->runs == 1 ? "was" : "were", unjudged->reason);
+                     unjudged->first_file, unjudged->runs == 1 ? " was" : ", were",
+                     unjudged->reason);
     }
     if (runs > 0) {
         fc_lines_add(examination->report->answer,

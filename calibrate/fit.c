@@ -12,6 +12,9 @@
 #define LEAST_OUTLIER 0.2
 /* A site's own errors count against this many points with the prior's model error. */
 #define PRIOR_ERROR_POINTS 10.0
+/* This many points refute the prior's model error when their median is this many times it. */
+#define REFUTING_POINTS 3
+#define REFUTING_FACTOR 2.0
 
 GArray *fc_compare_points(const FcReplay *replay, const FcParameters *parameters, GError **error) {
     g_autoptr(GArray) comparisons = g_array_new(FALSE, FALSE, sizeof(FcComparison));
@@ -81,7 +84,8 @@ static double log_error(const FcComparison *comparison) {
     return log(comparison->predicted / comparison->measured);
 }
 
-/* The 90th percentile of a band's errors, drawn towards the prior's where they are few. */
+/* The 90th percentile of a band's errors, drawn towards the prior's where they are few and do not
+ * refute it. */
 static double model_error(const GArray *comparisons, FcBand band, double prior_error) {
     g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(double));
     for (guint i = 0; i < comparisons->len; i++) {
@@ -90,6 +94,10 @@ static double model_error(const GArray *comparisons, FcBand band, double prior_e
         if (fc_band_of(comparison->bytes) == band) {
             g_array_append_val(errors, size);
         }
+    }
+    if (prior_error > 0 && errors->len >= REFUTING_POINTS &&
+        fc_quantile(errors, 0.5) > REFUTING_FACTOR * prior_error) {
+        return fc_quantile(errors, 0.9);
     }
     const double own = errors->len > 0 ? errors->len * fc_quantile(errors, 0.9) : 0;
     return (own + PRIOR_ERROR_POINTS * prior_error) / (errors->len + PRIOR_ERROR_POINTS);

@@ -37,7 +37,7 @@ fabricast_error *fabricast_platform_calibrate(fabricast_platform *platform, cons
     g_clear_pointer(&platform->calibration, fc_calibration_free);
     platform->calibration = calibration;
     g_ptr_array_set_size(platform->calibration_warnings, 0);
-    fc_warn_of_other_parts(calibration, path, platform->cluster, platform->calibration_warnings);
+    fc_warn_of_calibration(calibration, path, platform->cluster, platform->calibration_warnings);
     return NULL;
 }
 

@@ -3,6 +3,11 @@
 #include "base/report.h"
 #include "models/interval.h"
 
+#include <math.h>
+
+/* A calibration is poor when one in ten of a band's times is off by this factor. */
+#define POOR_FACTOR 2.0
+
 bool fc_call_trust(const FcCallRun *run, int index, const FcCalibration *calibration,
                    FcCallTrust *trust, GPtrArray *warnings, GError **error) {
     const FcPrediction *prediction = &run->predictions[index];
@@ -27,12 +32,22 @@ bool fc_call_trust(const FcCallRun *run, int index, const FcCalibration *calibra
     return true;
 }
 
-void fc_warn_of_other_parts(const FcCalibration *calibration, const char *origin,
+void fc_warn_of_calibration(const FcCalibration *calibration, const char *origin,
                             const FcPlatform *platform, GPtrArray *warnings) {
     g_autofree char *difference = fc_calibration_mismatch(calibration, platform);
     if (difference != NULL) {
         fc_lines_add(warnings, "%s was fitted on other parts (%s), so it may not hold for %s",
                      origin, difference, platform->name);
+    }
+    double worst = 0;
+    for (FcBand band = 0; band < FC_BAND_COUNT; band++) {
+        worst = fmax(worst, exp(calibration->model_error[band]));
+    }
+    if (worst >= POOR_FACTOR) {
+        fc_lines_add(warnings,
+                     "%s follows its own measurements poorly, missing some by a factor of %.1f; "
+                     "'fabricast validate' shows which",
+                     origin, worst);
     }
 }
 

@@ -21,8 +21,8 @@ typedef struct {
 bool fc_call_trust(const FcCallRun *run, int index, const FcCalibration *calibration,
                    FcCallTrust *trust, GPtrArray *warnings, GError **error);
 
-/* `origin` names the calibration. */
-void fc_warn_of_other_parts(const FcCalibration *calibration, const char *origin,
+/* Of one that was fitted on other parts, or poorly. `origin` names it. */
+void fc_warn_of_calibration(const FcCalibration *calibration, const char *origin,
                             const FcPlatform *platform, GPtrArray *warnings);
 
 void fc_warn_of_dead_nodes(const FcCommunicator *comm, GPtrArray *warnings);

@@ -242,6 +242,49 @@ static void a_calibration_gives_intervals_and_knows_its_limits(void **state) {
     assert_string_equal(text(result(torus, 0), "basis"), "unvalidated");
 }
 
+static void pcie_is_unvalidated_until_it_is_measured(void **state) {
+    Shell *shell = *state;
+#define A100S "-p a100-fattree-1024 --nodes 1 --set scale-up.bandwidth="
+    g_autoptr(json_t) nvlink = run_json(shell, "predict --size 1G " A100S "200GB/s");
+    assert_string_equal(text(result(nvlink, 0), "basis"), "default");
+    g_autoptr(json_t) pcie = run_json(shell, "predict --size 1G " A100S "24GB/s");
+    assert_string_equal(text(result(pcie, 0), "basis"), "unvalidated");
+    assert_contains(shell->errors, "as slow as PCIe");
+    shell_run(shell, 0,
+              "printf 'collective,gpus_per_node,bytes,time_us\\nall_reduce,8,512M,53000\\n"
+              "all_reduce,8,1G,106000\\n' >t.csv && " RUN "calibrate t.csv -o site.xml " A100S
+              "24GB/s");
+    g_autoptr(json_t) measured =
+        run_json(shell, "predict --size 1G --calibration site.xml " A100S "24GB/s");
+    assert_string_equal(text(result(measured, 0), "basis"), "calibrated");
+}
+
+/* Large messages take 2.3 times as long as on these parts, and the small ones outnumber them. */
+static void a_fit_that_misses_says_so_and_its_interval_holds(void **state) {
+    Shell *shell = *state;
+#define TWO_NODES "-p h100-fattree-1024 --nodes 2 "
+    shell_run(shell, 0,
+              "{ echo collective,gpus_per_node,bytes,time_us; " RUN "predict " TWO_NODES
+              "--format csv | awk -F, 'NR > 1 && ($3 < 2^20 || $3 >= 2^27) "
+              "{ print \"all_reduce,8,\" $3 \",\" $4 * ($3 < 2^20 ? 1 : 2.3) }'; } >t.csv");
+    const double measured = 2.3 * time_of(shell, "predict " TWO_NODES "--size 8G");
+    shell_run(shell, 0, RUN "calibrate " TWO_NODES "t.csv -o site.xml");
+    assert_contains(shell->errors, "the fit is poor");
+    g_autoptr(json_t) document =
+        run_json(shell, "predict " TWO_NODES "--size 8G --calibration site.xml");
+    assert_true(number(result(document, 0), "high_us") > measured);
+    assert_contains(shell->errors, "site.xml follows its own measurements poorly");
+}
+
+static void a_topology_file_is_sent_to_import(void **state) {
+    static const char *const TEXTS[] = {"<system version=\"1\"/>", "SwitchName=s0 Nodes=n[1-4]",
+                                        "switchguid=0x1", "GPU0 X NV18"};
+    for (size_t i = 0; i < G_N_ELEMENTS(TEXTS); i++) {
+        shell_run(*state, 0, "echo '%s' >topology", TEXTS[i]);
+        assert_refused(*state, "predict -p topology", "'fabricast platform import' makes one");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         shell_test(every_operation_has_its_bandwidths),
@@ -252,6 +295,9 @@ int main(void) {
         shell_test(explains_the_choice_and_the_limit),
         shell_test(a_trace_lasts_as_long_as_its_calls),
         shell_test(jobs_slow_each_other_only_on_shared_links),
+        shell_test(a_topology_file_is_sent_to_import),
+        shell_test(pcie_is_unvalidated_until_it_is_measured),
+        shell_test(a_fit_that_misses_says_so_and_its_interval_holds),
         shell_test(a_calibration_gives_intervals_and_knows_its_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

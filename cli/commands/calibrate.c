@@ -75,11 +75,15 @@ static void add_errors(const FcFit *fit, FcReport *report) {
         fc_lines_add(report->warnings, "all jobs have the same number of ranks, so none could be "
                                        "held out; measure a second size to test the fit");
     }
-    if (fit->after.median > POOR_FIT) {
+    /* Small messages can outnumber the large ones, which decide most answers. */
+    const bool overall = fit->after.median > POOR_FIT;
+    const double large = fit->after.band_median[FC_BAND_LARGE];
+    if (overall || large > POOR_FIT) {
         fc_lines_add(report->warnings,
-                     "the fit is poor, with a median error of %.0f%%; check that the platform "
+                     "the fit is poor, with a median error of %.0f%%%s; check that the platform "
                      "describes the measured cluster",
-                     100 * fit->after.median);
+                     100 * (overall ? fit->after.median : large),
+                     overall ? "" : " from 128 MiB up");
     }
 }
 
@@ -144,9 +148,8 @@ static bool calibrate(const FcArguments *arguments, FcReport *report, GError **e
     add_errors(fit, report);
     add_outliers(fit, report);
     check_efficiencies(fit, prior, report->warnings);
-    fc_lines_add(
-        report->notes,
-        "A parameter with weak evidence rests mostly on its default, and one with none keeps it.");
+    fc_lines_add(report->notes, "Weak evidence leaves a parameter nearly as uncertain as its "
+                                "default, and none leaves it there.");
     const char *path = fc_flag_text(arguments, &OUTPUT);
     if (path == NULL) {
         fc_lines_add(report->warnings, "the calibration is not saved; add -o FILE");

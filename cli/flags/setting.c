@@ -66,7 +66,7 @@ static bool load_calibration(const char *path, FcSetting *setting, FcReport *rep
         return false;
     }
     setting->parameters = &setting->calibration->parameters;
-    fc_warn_of_other_parts(setting->calibration, path, setting->platform, report->warnings);
+    fc_warn_of_calibration(setting->calibration, path, setting->platform, report->warnings);
     return true;
 }
 

@@ -6,6 +6,9 @@
 #include "models/availability/fault_file.h"
 #include "models/availability/subject.h"
 
+/* With fewer, the 90% interval of a rate is wider than about 30% either way. */
+enum { FEW_OUTAGES = 30 };
+
 const FcFlag FC_FLAG_FAULT_MODEL = {
     "model", 0, "NAME|FILE",
     "a fault model (nvidia, ascend, moe-inference or a file), or a Markov chain's file", FC_READ};
@@ -131,6 +134,12 @@ static bool read_trace(const FcArguments *arguments, FcFaultCase *own, const FcF
         fc_lines_add(report->warnings,
                      "the trace is taken to be of %d nodes; if it is not, add --trace-nodes",
                      nodes);
+    }
+    if (own->trace->outages->len < FEW_OUTAGES) {
+        fc_lines_add(report->warnings,
+                     "the trace has only %u outages, so their rate is rough, and its error is in "
+                     "no interval",
+                     own->trace->outages->len);
     }
     own->fit = fc_fit_fault_trace(own->trace);
     own->replays = !sized || nodes == fleet->nodes;

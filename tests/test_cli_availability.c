@@ -112,6 +112,18 @@ static void the_real_trace_replays(void **state) {
                 1.5 * number(result(sized, 1), "spares_needed"));
 }
 
+static void a_short_trace_draws_a_warning(void **state) {
+    Shell *shell = *state;
+    for (int outages = 29; outages <= 30; outages++) {
+        shell_run(shell, 0,
+                  "{ echo node,start_h,end_h; seq %d | sed 's/.*/n&,&0,&1/'; } >t.csv && " RUN
+                  "availability --fault-trace t.csv --restart 10min --monte-carlo 0",
+                  outages);
+        assert_int_equal(strstr(shell->errors, "outages, so their rate is rough") != NULL,
+                         outages < 30);
+    }
+}
+
 static void a_small_trace_replays_as_worked_by_hand(void **state) {
     shell_run(
         *state, 0,
@@ -273,6 +285,7 @@ int main(void) {
         shell_test(tiered_recovery),
         shell_test(moe_inference),
         shell_test(the_real_trace_replays),
+        shell_test(a_short_trace_draws_a_warning),
         shell_test(a_small_trace_replays_as_worked_by_hand),
         shell_test(the_stock_model_has_llama_3s_rate_and_scales_with_the_parts),
         shell_test(a_job_takes_its_days_over_the_goodput),

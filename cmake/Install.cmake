@@ -44,6 +44,10 @@ install(FILES ${schemas} DESTINATION ${data}/schemas)
 # The manual keeps its layout, so that its links work.
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+foreach(linked calibrate/runs/README.md calibrate/systems/README.md include/fabricast.h)
+  get_filename_component(folder ${linked} DIRECTORY)
+  install(FILES ${linked} DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder})
+endforeach()
 
 file(READ LICENSE licence)
 set(chart_notice "")

@@ -79,6 +79,8 @@ static void tab_offers_what_fits(void **state) {
         {"predict --op all_", "all_reduce|all_gather"},
         {"predict --format ''", "table|csv|json|html"},
         {"platform draw --format ''", "svg|dot"},
+        {"tune --emit ''", "env|slurm|tuner"},
+        {"predict --placement ''", "packed|spread|random"},
         {"predict --nodes ''", ""},
         {"predict -o my", "my run.log"},
         {"diagnose my", "my run.log"},

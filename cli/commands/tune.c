@@ -7,8 +7,7 @@
 
 static const FcFlag EMIT = {
     "emit", 0, "WHAT",
-    "in place of the report: env to source, slurm with an A/B run, or tuner for the plugin",
-    FC_ONCE};
+    "env, slurm or tuner: a script to source, one with an A/B run, or the plugin's table", FC_ONCE};
 
 typedef enum { NOTHING = -1, ENVIRONMENT, SLURM, TUNER } Emission;
 static const char *const EMISSION_NAMES[] = {"env", "slurm", "tuner", NULL};

@@ -12,8 +12,8 @@ const FcFlag FC_FLAG_NODES = {"nodes", 0, "N", "nodes of the job (default: all)"
 const FcFlag FC_FLAG_PER_NODE = {"per-node", 0, "G", "its GPUs in each node (default: all)",
                                  FC_ONCE};
 const FcFlag FC_FLAG_FIRST_GPU = {"first-gpu", 0, "I", "the first of them (default: 0)", FC_ONCE};
-const FcFlag FC_FLAG_PLACEMENT = {"placement", 0, "HOW",
-                                  "packed (default), spread, random, or nodes like 0-3,8", FC_ONCE};
+const FcFlag FC_FLAG_PLACEMENT = {
+    "placement", 0, "HOW", "packed (default), spread or random; or nodes like 0-3,8", FC_ONCE};
 const FcFlag FC_FLAG_ALGO = {"algo", 0, "NAME", "force an algorithm, like Ring, Tree, NVLS or NHR",
                              FC_ONCE};
 const FcFlag FC_FLAG_PROTO = {"proto", 0, "NAME", "force LL, LL128 or Simple", FC_ONCE};

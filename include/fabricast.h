@@ -12,7 +12,7 @@
  * order, and freeing NULL does nothing. Texts are UTF-8, apart from paths as they were given.
  *
  * Threads. Any thread may call any function, and threads may share handles until one frees them.
- * Calls that return an error take turns under one lock, so threads bring no speed.
+ * Calls that can fail take turns under one lock, so threads bring no speed.
  *
  * Processes. fork() waits for a call in progress; parent and child may then both use the library
  * and their handles. Do not call it from a signal handler, or use SimGrid beside it. */

@@ -4,18 +4,24 @@
 
 #include <string.h>
 
-enum { MOST_NAMES = 1 << 21 };
+/* Lists that are read and dropped take time but no room, and scontrol prints many. */
+enum { MOST_NAMES = 1 << 21, MOST_NAMES_READ = 1 << 23 };
 
 #define SETTING "(\\w+)\\s*=\\s*(?!\\w+=)(?|\"([^\"]*)\"|((?:\\[[^\\]=]*\\]|,\\s+(?!\\w+=)|\\S)*))"
 
-static bool read_list(const char *text, GStrv *names, GError **error) {
+static bool read_list(const char *text, GStrv *names, guint *names_read, GError **error) {
     g_strfreev(*names);
     *names = fc_hostlist_expand(g_str_equal(text, "(null)") ? "" : text, error);
-    return *names != NULL;
+    if (*names == NULL) {
+        return false;
+    }
+    *names_read += g_strv_length(*names);
+    return *names_read <= MOST_NAMES_READ ||
+           fc_fail(error, "the lists hold more than %d names; check their ranges", MOST_NAMES_READ);
 }
 
 static bool read_settings(FcSurvey *survey, const GRegex *setting, const char *line,
-                          FcSlurmGroup *group, GError **error) {
+                          FcSlurmGroup *group, guint *names_read, GError **error) {
     g_autoptr(GMatchInfo) match = NULL;
     bool read = true;
     for (g_regex_match(setting, line, 0, &match); read && g_match_info_matches(match);
@@ -27,16 +33,16 @@ static bool read_settings(FcSurvey *survey, const GRegex *setting, const char *l
             group->name = fc_survey_text(survey, "%s", value);
             group->block = *key == 'b';
         } else if (g_str_equal(key, "nodes")) {
-            read = read_list(value, &group->hosts, error);
+            read = read_list(value, &group->hosts, names_read, error);
         } else if (g_str_equal(key, "switches")) {
-            read = read_list(value, &group->children, error);
+            read = read_list(value, &group->children, names_read, error);
         }
     }
     return read;
 }
 
 static bool read_line(FcSurvey *survey, const GRegex *setting, const char *line, FcPlace place,
-                      GError **error) {
+                      guint *names_read, GError **error) {
     if (g_ascii_strncasecmp(line + strspn(line, " \t"), "include ", strlen("include ")) == 0) {
         fc_lines_add(survey->warnings, "%s:%d: Include is not followed; name that file too",
                      place.file, place.line);
@@ -45,7 +51,7 @@ static bool read_line(FcSurvey *survey, const GRegex *setting, const char *line,
     const FcSlurmGroup empty = {place, NULL, false, g_new0(char *, 1), g_new0(char *, 1)};
     g_array_append_val(survey->groups, empty);
     FcSlurmGroup *group = &g_array_index(survey->groups, FcSlurmGroup, last);
-    if (!read_settings(survey, setting, line, group, error)) {
+    if (!read_settings(survey, setting, line, group, names_read, error)) {
         g_prefix_error(error, "%s:%d: ", place.file, place.line);
         return false;
     }
@@ -59,7 +65,7 @@ static bool read_line(FcSurvey *survey, const GRegex *setting, const char *line,
         g_array_remove_index(survey->groups, last);
     } else if (group->children[0] != NULL) {
         /* scontrol lists every node below an upper switch. */
-        return read_list("", &group->hosts, error);
+        return read_list("", &group->hosts, names_read, error);
     } else if (group->hosts[0] == NULL && !group->block) {
         fc_lines_add(survey->warnings,
                      "%s:%d: switch %s has neither Nodes= nor Switches=", place.file, place.line,
@@ -97,6 +103,7 @@ static bool read_topology(FcSurvey *survey, const FcSurveyInput *input, GError *
     g_autoptr(GString) line = g_string_new(NULL);
     const guint first = survey->groups->len;
     guint names = 0;
+    guint names_read = 0;
     for (int i = 0, start = 0; input->lines[i] != NULL; i++) {
         g_autofree char *part = g_strndup(input->lines[i], strcspn(input->lines[i], "#"));
         g_string_append(line, g_strchomp(part));
@@ -105,7 +112,8 @@ static bool read_topology(FcSurvey *survey, const FcSurveyInput *input, GError *
             continue;
         }
         const guint next = survey->groups->len;
-        if (!read_line(survey, setting, line->str, (FcPlace){input->file, start + 1}, error)) {
+        if (!read_line(survey, setting, line->str, (FcPlace){input->file, start + 1}, &names_read,
+                       error)) {
             return false;
         }
         if (survey->groups->len > next) {

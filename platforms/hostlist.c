@@ -2,7 +2,13 @@
 
 #include <string.h>
 
-enum { MOST_HOSTS = 1 << 20, MOST_DIGITS = 9, LONGEST_NAME = 255 };
+/* Under libFuzzer a million names take so long that they pass for a hang. */
+#ifdef FC_FUZZING
+enum { MOST_HOSTS = 1 << 11 };
+#else
+enum { MOST_HOSTS = 1 << 20 };
+#endif
+enum { MOST_DIGITS = 9, LONGEST_NAME = 255 };
 #define DIGITS "0123456789"
 
 bool fc_is_host_name(const char *name) {

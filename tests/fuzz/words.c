@@ -12,7 +12,6 @@
 #include "tests/fuzz/targets.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { FLEET_NODES = 16, FLEET_GPUS_PER_NODE = 8 };
 
@@ -32,10 +31,6 @@ static const FcFlag *const FLAGS[] = {&FC_FLAG_PLATFORM,
                                       NULL};
 
 static void read_as_host_list(const char *word) {
-    /* A million names take seconds under the sanitizers, and would fill the campaign's time. */
-    if (strchr(word, '[') != NULL && g_regex_match_simple("-\\d{5,9}[],]", word, G_REGEX_RAW, 0)) {
-        return;
-    }
     g_auto(GStrv) hosts = NULL;
     if (!FUZZ_ASIDE((hosts = fc_hostlist_expand(word, &aside)) != NULL) ||
         g_strv_length(hosts) > 1000) {

@@ -158,6 +158,17 @@ static void switches_seen_in_measurements(G_GNUC_UNUSED void **state) {
         FC_PROTO_SIMPLE);
 }
 
+static void pcie_has_neither_ll128_nor_pxn(G_GNUC_UNUSED void **state) {
+    const char *pcie = "scale-up.bandwidth=48GB/s";
+    assert_int_equal(choice_on(H100, NULL, 4, FC_OP_ALL_GATHER, 16 * FC_MIB).proto, FC_PROTO_LL128);
+    for (int power = 10; power <= 30; power += 2) {
+        assert_int_not_equal(choice_on(H100, pcie, 4, FC_OP_ALL_GATHER, 1 << power).proto,
+                             FC_PROTO_LL128);
+    }
+    assert_int_equal(choice_on(H100, NULL, 4, FC_OP_ALLTOALL, FC_GIB).scheme.algo, FC_ALGO_PXN);
+    assert_int_equal(choice_on(H100, pcie, 4, FC_OP_ALLTOALL, FC_GIB).scheme.algo, FC_ALGO_DIRECT);
+}
+
 static void hccl_rules(G_GNUC_UNUSED void **state) {
     const char *ascend = "ascend910b-fattree-1024";
     assert_int_equal(choice_on(ascend, NULL, 1, FC_OP_ALL_REDUCE, FC_GIB).scheme.algo,
@@ -206,6 +217,7 @@ int main(void) {
         cmocka_unit_test(h100_logs),
         cmocka_unit_test(network_logs),
         cmocka_unit_test(switches_seen_in_measurements),
+        cmocka_unit_test(pcie_has_neither_ll128_nor_pxn),
         cmocka_unit_test(hccl_rules),
         cmocka_unit_test(impossible_pairings_say_why),
     };

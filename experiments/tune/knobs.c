@@ -184,11 +184,10 @@ static void try_channels(Search *search, FcTunables *tunables) {
 static void try_library(Search *search, Knob knob, FcTunables *tunables) {
     const FcPlatform *platform = search->workload->setup->platform;
     FcLibrarySettings *library = &tunables->library;
-    /* NCCL relays only over NVLink, so on PCIe a gain from PXN would be the model's alone. */
-    bool *turned_off = knob == PXN && !fc_platform_is_pcie(platform) ? &library->no_pxn
-                       : knob == NVLS && platform->switch_reduces    ? &library->no_nvls
-                       : knob == SHARP && platform->sharp            ? &library->no_sharp
-                                                                     : NULL;
+    bool *turned_off = knob == PXN                                ? &library->no_pxn
+                       : knob == NVLS && platform->switch_reduces ? &library->no_nvls
+                       : knob == SHARP && platform->sharp         ? &library->no_sharp
+                                                                  : NULL;
     if (turned_off != NULL) {
         *turned_off = !*turned_off;
         try(search, tunables);

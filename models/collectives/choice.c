@@ -30,6 +30,10 @@ const char *fc_call_obstacle(const FcCall *call) {
         return call->proto == FC_PROTO_LL128 ? "sends and receives use LL or Simple, never LL128"
                                              : NULL;
     }
+    if (call->proto == FC_PROTO_LL128 && fc_platform_is_pcie(call->comm->platform) &&
+        call->comm->ranks > call->comm->islands) {
+        return "LL128 is safe only over NVLink, and these GPUs' links are as slow as PCIe";
+    }
     const bool any_protocol =
         call->algo == FC_ALGO_AUTO || call->algo == FC_ALGO_RING || call->algo == FC_ALGO_TREE;
     return any_protocol || call->proto == FC_PROTO_SIMPLE ? NULL

@@ -74,8 +74,8 @@ static void find_connections(FcCommunicator *comm, const FcPlatform *platform,
     comm->platform = platform;
     comm->settings = *settings;
     comm->settings.queue_pairs = MAX(1, settings->queue_pairs);
-    /* A relay would be outside the group. */
-    comm->settings.no_pxn |= comm->irregular;
+    /* A relay must be within the group, and be reached over NVLink. */
+    comm->settings.no_pxn |= comm->irregular || fc_platform_is_pcie(platform);
     comm->seed = seed;
     find_islands(comm);
     find_rails(comm);

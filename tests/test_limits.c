@@ -54,6 +54,9 @@ static void platforms_past_a_limit_are_refused(void **state) {
          "at most 1048576 cables"},
         {"seq 300 | sed 's/.*/SwitchName=s& Nodes=r&n[1-700000]/'", "platform import in",
          "in:3: the lists hold more than 2097152 names"},
+        {"{ echo SwitchName=a Nodes=n; seq 9 | sed 's/.*/SwitchName=s& Switches=a "
+         "Nodes=n[1-1000000]/'; }",
+         "platform import in", "in:10: the lists hold more than 8388608 names"},
     };
     assert_all_refused(*state, CASES, UNDER_SANITIZERS ? 3 : G_N_ELEMENTS(CASES));
 }

@@ -35,7 +35,7 @@ static bool is_alone(const FcSeenNic *nic, double figure G_GNUC_UNUSED) {
 }
 
 static bool is_within(const FcSeenNic *nic, double distance) {
-    return nic->distance <= distance;
+    return (double)nic->distance <= distance;
 }
 
 static bool runs_at(const FcSeenNic *nic, double bandwidth) {

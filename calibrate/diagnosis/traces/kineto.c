@@ -328,7 +328,7 @@ bool fc_read_kineto(FcTraces *traces, const char *path, GError **error) {
     g_autoptr(GHashTable) groups = g_hash_table_new(NULL, NULL);
     Kineto kineto = {reading, seen, ranges, groups, NULL, 0};
     const bool whole = read_document(&kineto, stream);
-    g_autoptr(json_t) distributed = kineto.distributed;
+    G_GNUC_UNUSED g_autoptr(json_t) owned = kineto.distributed;
     if (!whole && kineto.events == 0) {
         return fc_fail(error, "%s breaks off before its first event; export the trace again", path);
     }

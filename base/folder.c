@@ -1,5 +1,6 @@
 #include "base/folder.h"
 
+#include "base/names.h"
 #include "base/report.h"
 
 #include <errno.h>
@@ -16,10 +17,6 @@ typedef struct {
     GPtrArray *warnings;
     int entries;
 } Walk;
-
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 static bool walk_path(Walk *walk, const char *path, int depth, GError **error);
 
@@ -44,7 +41,7 @@ static bool walk_folder(Walk *walk, const char *path, int depth, GError **error)
             g_ptr_array_add(members, g_build_filename(path, name, NULL));
         }
     }
-    g_ptr_array_sort(members, compare_paths);
+    g_ptr_array_sort(members, fc_compare_texts);
     bool going = true;
     for (guint i = 0; i < members->len && going; i++) {
         going = walk_path(walk, members->pdata[i], depth + 1, error);

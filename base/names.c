@@ -125,3 +125,7 @@ bool fc_name_take_numbered(const char **cursor, const char *stem, int *number) {
     *cursor = digits + length;
     return true;
 }
+
+int fc_compare_texts(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}

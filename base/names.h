@@ -22,3 +22,6 @@ char *fc_name_advice(const char *name, const char *const *names);
 
 /* Reads a name such as "leaf12" at `*cursor` and steps past it. False leaves both alone. */
 bool fc_name_take_numbered(const char **cursor, const char *stem, int *number);
+
+/* Orders an array of texts byte by byte, for qsort() and g_ptr_array_sort(). */
+int fc_compare_texts(const void *a, const void *b);

@@ -106,3 +106,21 @@ bool fc_check_json_size(const char *text, const char *origin, GError **error) {
     }
     return true;
 }
+
+char *fc_printable(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *printable = g_string_new(NULL);
+    for (const char *c = valid; *c != '\0'; c = g_utf8_next_char(c)) {
+        const gunichar character = g_utf8_get_char(c);
+        g_string_append_unichar(printable, g_unichar_iscntrl(character) ? ' ' : character);
+    }
+    return g_string_free(printable, FALSE);
+}
+
+char *fc_printable_in_xml(const char *text) {
+    g_autofree char *printable = fc_printable(text);
+    GString *clean = g_string_new(printable);
+    g_string_replace(clean, "\xef\xbf\xbe", " ", 0);
+    g_string_replace(clean, "\xef\xbf\xbf", " ", 0);
+    return g_string_free(clean, FALSE);
+}

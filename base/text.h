@@ -12,3 +12,9 @@ bool fc_check_lines(const char *text, const char *origin, GError **error);
 
 /* Likewise for the values of JSON that is to be loaded whole, and for their depth. */
 bool fc_check_json_size(const char *text, const char *origin, GError **error);
+
+/* Control characters in users' text become spaces, so that they cannot drive a terminal. */
+char *fc_printable(const char *text);
+
+/* So do the two other characters that XML cannot hold. */
+char *fc_printable_in_xml(const char *text);

@@ -1,5 +1,6 @@
 #include "bench/systems.h"
 
+#include "base/names.h"
 #include "platforms/load.h"
 
 #include <string.h>
@@ -48,10 +49,6 @@ static bool load_system(const char *name, FcSystem *system, GError **error) {
     return true;
 }
 
-static int compare_names(gconstpointer a, gconstpointer b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GArray *fc_load_systems(GError **error) {
     g_autoptr(GDir) folder = g_dir_open(SYSTEMS_FOLDER, 0, error);
     if (folder == NULL) {
@@ -64,7 +61,7 @@ GArray *fc_load_systems(GError **error) {
             g_ptr_array_add(names, g_strdup(name));
         }
     }
-    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_sort(names, fc_compare_texts);
     g_autoptr(GArray) systems = g_array_new(FALSE, TRUE, sizeof(FcSystem));
     g_array_set_clear_func(systems, clear_system);
     g_array_set_size(systems, names->len);

@@ -1,5 +1,6 @@
 #include "cli/diagnose_follow.h"
 
+#include "base/text.h"
 #include "calibrate/diagnosis/logs/watch.h"
 #include "cli/diagnose_alert.h"
 #include "cli/reports/diagnose_rows.h"

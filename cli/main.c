@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/flags/outputs.h"
 #include "cli/writers/cells.h"

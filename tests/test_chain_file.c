@@ -12,8 +12,7 @@
 #define A_TO_B(attributes) CHAIN("<transition from='a' to='b' " attributes "/>")
 
 static json_t *solve(Shell *shell, const char *xml, const char *flags) {
-    g_autofree char *path = g_build_filename(shell->folder, "chain.xml", NULL);
-    assert_true(g_file_set_contents(path, xml, -1, NULL));
+    shell_write(shell, "chain.xml", xml);
     g_autofree char *words = g_strconcat("availability --model chain.xml ", flags, NULL);
     return run_json(shell, words);
 }

@@ -63,9 +63,9 @@ static void no_output_replaces_an_input(void **state) {
     assert_refused(shell, "check gate.xml --markdown a --junit a", "a file of its own");
     shell_run(shell, 0, "sed \"1s/>/ baseline='cluster.xml'>/\" gate.xml >other.xml");
     assert_refused(shell, "check other.xml --update", "this is not a baseline file");
-    write_file(shell, "other.xml",
-               "<check format='1' baseline='gate.baseline.xml'><case " FABRIC "/>"
-               "<case name='b' command='predict' flags='-p lost.xml'/></check>");
+    shell_write(shell, "other.xml",
+                "<check format='1' baseline='gate.baseline.xml'><case " FABRIC "/>"
+                "<case name='b' command='predict' flags='-p lost.xml'/></check>");
     assert_refused(shell, "check other.xml --update", "other.xml:1: case 'b': ");
     shell_run(shell, 0, "sha256sum -c sums");
 }

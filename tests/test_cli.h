@@ -27,8 +27,12 @@ static inline json_t *run_json(Shell *shell, const char *words) {
     return parse_json(shell->output);
 }
 
+static inline const json_t *row_of(const json_t *document, const char *table, size_t index) {
+    return json_array_get(json_object_get(document, table), index);
+}
+
 static inline const json_t *result(const json_t *document, size_t index) {
-    return json_array_get(json_object_get(document, "results"), index);
+    return row_of(document, "results", index);
 }
 
 static inline size_t result_count(const json_t *document) {

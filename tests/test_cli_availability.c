@@ -22,10 +22,6 @@ static double figure(Shell *shell, const char *flags, const char *key) {
     return number(result(document, 0), key);
 }
 
-static const json_t *row_of(const json_t *document, const char *table, size_t index) {
-    return json_array_get(json_object_get(document, table), index);
-}
-
 static void two_states(void **state) {
     assert_close(figure(*state, "--mtbf 100h --tier 2h:1", "availability"), 0.980392157, REFERENCE);
     assert_close(figure(*state, "--mtbf 100h --repair 2h", "availability"), 0.980392157, REFERENCE);

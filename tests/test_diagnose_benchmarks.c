@@ -1,4 +1,5 @@
 /* Benchmark logs through `diagnose`: simulated ones with a known fault, and the real ones. */
+#include "base/report.h"
 #include "bench/synthetic.h"
 #include "models/calibration.h"
 #include "platforms/degrade.h"
@@ -15,21 +16,11 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
-static void save(const Shell *shell, const char *name, const char *text) {
-    g_autofree char *path = g_build_filename(shell->folder, name, NULL);
-    assert_true(g_file_set_contents(path, text, -1, NULL));
-}
-
 static json_t *diagnose(Shell *shell, int status, const char *arguments) {
     shell_run(shell, status, "\"$FABRICAST\" diagnose --format json %s", arguments);
     json_t *report = json_loads(shell->output, 0, NULL);
     assert_non_null(report);
     return report;
-}
-
-static const char *text_at(const json_t *row, const char *key) {
-    const char *text = json_string_value(json_object_get(row, key));
-    return text != NULL ? text : "";
 }
 
 /* The values of `key`, each between bars, in those rows of a table whose `where` is `value`. */
@@ -38,8 +29,8 @@ static char *select_from(const json_t *report, const char *table, const char *ke
     GString *list = g_string_new("|");
     const json_t *rows = json_object_get(report, table);
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        if (g_str_equal(text_at(json_array_get(rows, i), where), value)) {
-            g_string_append_printf(list, "%s|", text_at(json_array_get(rows, i), key));
+        if (g_str_equal(fc_row_text(json_array_get(rows, i), where), value)) {
+            g_string_append_printf(list, "%s|", fc_row_text(json_array_get(rows, i), key));
         }
     }
     return g_string_free(list, FALSE);
@@ -81,7 +72,7 @@ static void simulate(const Shell *shell, const Fault *fault, double noise, unsig
     assert_no_error(error);
     /* A setting that the log does not show. */
     g_string_replace(text, "Tree", "", 0);
-    save(shell, "run.csv", text->str);
+    shell_write(shell, "run.csv", text->str);
 }
 
 static void a_known_fault_leads_to_its_cause(void **state) {
@@ -153,7 +144,7 @@ static char *log_of(const char *hosts, const char *device, double busbw_gbs, int
 static void save_log(const Shell *shell, const char *hosts, const char *device, double busbw_gbs) {
     g_autofree char *text = log_of(hosts, device, busbw_gbs, 0);
     g_autofree char *name = g_strdelimit(g_strconcat(hosts, ".log", NULL), " ", '-');
-    save(shell, name, text);
+    shell_write(shell, name, text);
 }
 
 static void an_assumed_node_is_named_and_trusted_less(void **state) {
@@ -217,7 +208,7 @@ static void a_good_node_between_bad_ones_is_spared(void **state) {
                                 "data_size(Bytes): | aveg_time(us): | alg_bandwidth(GB/s): | "
                                 "check_result:\n1073741824 | %.2f | %.5f | success\n",
             node, (node + 1) % NODES, us, (double)GIB / us / 1e3);
-        save(*state, name, text);
+        shell_write(*state, name, text);
     }
     g_autoptr(json_t) report = diagnose(*state, 1, ".");
     assert_rules(report, "warning", "|slow-node|slow-node|");
@@ -235,7 +226,7 @@ static void pair_rows_name_a_gpu(void **state) {
                                (pair + 1) % 6, pair == 2 || pair == 3 ? 6000 : 3000);
     }
     g_string_append(text, "gemm,8x8x8,1,6,0,5,1,1,1,,,1,3,wrong\n");
-    save(*state, "pairs.log", text->str);
+    shell_write(*state, "pairs.log", text->str);
     g_autoptr(json_t) report = diagnose(*state, 1, "pairs.log");
     assert_rules(report, "warning", "|slow-gpu|");
     assert_finding(report, "slow-gpu", "cause", "|a/gpu3 is");
@@ -244,7 +235,7 @@ static void pair_rows_name_a_gpu(void **state) {
 
 static void wrong_values_are_an_error_even_in_a_long_log(void **state) {
     g_autofree char *log = log_of("a", H100, 470, 3);
-    save(*state, "short.log", log);
+    shell_write(*state, "short.log", log);
     g_autoptr(json_t) report = diagnose(*state, 1, "short.log");
     assert_rules(report, "error", "|wrong-values|");
     assert_finding(report, "wrong-values", "evidence", "short.log:12");

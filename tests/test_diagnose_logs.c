@@ -18,11 +18,6 @@
     "WorkNCCL(SeqNum=" #number ", OpType=ALLREDUCE)\n"
 #define DUPLICATE WARN "Duplicate GPU detected : rank 2 and rank 0\n"
 
-static void write_log(const Shell *shell, const char *name, const char *lines) {
-    g_autofree char *path = g_build_filename(shell->folder, name, NULL);
-    assert_true(g_file_set_contents(path, lines, -1, NULL));
-}
-
 /* As in "error duplicate-gpu, warning gpudirect-off". */
 static void assert_findings(const char *path, const char *expected, const char *context) {
     g_autoptr(FcFindings) findings = fc_findings_new();
@@ -45,7 +40,7 @@ static void assert_findings(const char *path, const char *expected, const char *
 
 static void assert_reads_as(const Shell *shell, const char *lines, const char *expected) {
     g_autofree char *path = g_build_filename(shell->folder, "job.log", NULL);
-    write_log(shell, "job.log", lines);
+    shell_write(shell, "job.log", lines);
     assert_findings(path, expected, lines);
 }
 
@@ -136,20 +131,21 @@ static void settings_are_judged_by_version_and_rank(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         assert_reads_as(*state, CASES[i][0], CASES[i][1]);
     }
-    write_log(*state, "env.txt", "NCCL_IB_DISABLED=1\n");
+    shell_write(*state, "env.txt", "NCCL_IB_DISABLED=1\n");
     g_autoptr(json_t) document = diagnose(*state, 1, "env.txt");
     assert_string_equal(text(result(document, 0), "advice"), "Did you mean NCCL_IB_DISABLE?");
 }
 
 static void repeats_merge_and_causes_lead(void **state) {
     shell_run(*state, 0, "mkdir logs");
-    write_log(*state, "logs/a.log",
-              WATCHDOG(9) "[2025-03-01 10:00:09] " WARN "Cuda failure 2 'out of memory'\n"
-                          "2: [2025-03-01 10:00:08] " DUPLICATE "3: " DUPLICATE);
-    write_log(*state, "logs/b.log",
-              "\n[1,9]<stdout>:[2025-03-01 09:59:59] n2:5:6 [1] init.cc:9 NCCL WARN Duplicate GPU "
-              "detected\n");
-    write_log(*state, "logs/notes.txt", "nothing\n");
+    shell_write(*state, "logs/a.log",
+                WATCHDOG(9) "[2025-03-01 10:00:09] " WARN "Cuda failure 2 'out of memory'\n"
+                            "2: [2025-03-01 10:00:08] " DUPLICATE "3: " DUPLICATE);
+    shell_write(
+        *state, "logs/b.log",
+        "\n[1,9]<stdout>:[2025-03-01 09:59:59] n2:5:6 [1] init.cc:9 NCCL WARN Duplicate GPU "
+        "detected\n");
+    shell_write(*state, "logs/notes.txt", "nothing\n");
     shell_run(*state, 0, "gzip logs/b.log");
     g_autoptr(json_t) document = diagnose(*state, 1, "logs logs/a.log");
     const json_t *first = result(document, 0);
@@ -164,15 +160,15 @@ static void repeats_merge_and_causes_lead(void **state) {
 }
 
 static void a_stall_shows_across_the_files_of_ranks(void **state) {
-    write_log(*state, "n1.log", INFO INIT(0, "START"));
-    write_log(*state, "n2.log", OTHER INIT(8, "START"));
+    shell_write(*state, "n1.log", INFO INIT(0, "START"));
+    shell_write(*state, "n2.log", OTHER INIT(8, "START"));
     g_autoptr(json_t) document = diagnose(*state, 1, ".");
     assert_string_equal(text(result(document, 0), "rule"), "init-stalled");
     assert_string_equal(text(result(document, 0), "rank_list"), "0,8");
 }
 
 static void any_bytes_can_be_read(void **state) {
-    write_log(*state, "one.log", "start\n" DUPLICATE);
+    shell_write(*state, "one.log", "start\n" DUPLICATE);
     shell_run(
         *state, 0,
         "(head -c 1000000 /dev/zero | tr '\\0' x; head -c 99999 /dev/zero; printf '\\377\\n'; tail "
@@ -191,8 +187,8 @@ static void any_bytes_can_be_read(void **state) {
 
 static void a_logs_text_stays_text(void **state) {
     Shell *shell = *state;
-    write_log(shell, "=a.log",
-              WARN "Duplicate GPU detected \033]0;title\a <b>$(touch ran)`touch ran`\n");
+    shell_write(shell, "=a.log",
+                WARN "Duplicate GPU detected \033]0;title\a <b>$(touch ran)`touch ran`\n");
     shell_run(
         shell, 1,
         RUN "diagnose =a.log --on-alert 'echo \"$FABRICAST_EVIDENCE\" >alert; cat >json; exit 3'");
@@ -209,7 +205,7 @@ static void a_logs_text_stays_text(void **state) {
 static void bad_usage_is_refused(void **state) {
     shell_run(*state, 0, "mkdir empty; echo hello >notes.txt; cp '" LOGS "/healthy.log' a.log");
     assert_refused(*state, "diagnose notes.txt", "notes.txt is of no known kind");
-    write_log(*state, "blank.log", "");
+    shell_write(*state, "blank.log", "");
     assert_refused(*state, "diagnose blank.log", "blank.log is empty");
     assert_refused(*state, "diagnose empty", "empty holds no readable file");
     assert_refused(*state, "diagnose absent.log", "cannot read absent.log");
@@ -223,8 +219,8 @@ static void bad_usage_is_refused(void **state) {
 /* Each step waits for the alert of the one before. */
 static void following_outlasts_rotation(void **state) {
     Shell *shell = *state;
-    write_log(shell, "first", DUPLICATE);
-    write_log(shell, "second", WATCHDOG(5));
+    shell_write(shell, "first", DUPLICATE);
+    shell_write(shell, "second", WATCHDOG(5));
     shell_run(
         shell, 1,
         "mkdir logs; cp first job.log; : >alerts; "
@@ -251,7 +247,7 @@ static void following_outlasts_rotation(void **state) {
 
 static void following_ends_on_time_with_a_report(void **state) {
     Shell *shell = *state;
-    write_log(shell, "starting.log", INFO INIT(0, "START") OTHER INIT(8, "START"));
+    shell_write(shell, "starting.log", INFO INIT(0, "START") OTHER INIT(8, "START"));
     shell_run(shell, 0, RUN "diagnose starting.log later.log --follow --for 1ms -o report.json");
     assert_contains(shell->errors, "later.log is not there yet");
     shell_run(shell, 0, "grep -q 'No fault found in 1 file' report.json");

@@ -10,13 +10,9 @@ static json_t *diagnose(Shell *shell, int status, const char *words) {
     return parse_json(shell->output);
 }
 
-static const json_t *row_at(const json_t *report, const char *table, size_t index) {
-    return json_array_get(json_object_get(report, table), index);
-}
-
 static const json_t *collective(const json_t *report, const char *op) {
     const json_t *row = NULL;
-    for (size_t i = 0; (row = row_at(report, "trace_collectives", i)) != NULL; i++) {
+    for (size_t i = 0; (row = row_of(report, "trace_collectives", i)) != NULL; i++) {
         if (g_str_equal(text(row, "op"), op)) {
             break;
         }
@@ -26,11 +22,6 @@ static const json_t *collective(const json_t *report, const char *op) {
 
 static void assert_figure(const json_t *row, const char *key, double expected) {
     assert_close(number(row, key), expected, 1e-9);
-}
-
-static void write_file(const Shell *shell, const char *name, const char *contents) {
-    g_autofree char *path = g_build_filename(shell->folder, name, NULL);
-    assert_true(g_file_set_contents(path, contents, -1, NULL));
 }
 
 /* NCCL runs over 100-350, 420-520 and 600-640, and compute over 0-150 and 400-450. */
@@ -47,9 +38,9 @@ static void assert_fixture(Shell *shell, const char *path) {
     assert_figure(collective(report, "all_gather"), "total_bytes", 1024);
     assert_figure(collective(report, "alltoall"), "total_us", 40);
     assert_true(json_is_null(json_object_get(collective(report, "alltoall"), "total_bytes")));
-    assert_figure(row_at(report, "trace_sizes", 0), "bytes", 4096);
-    assert_figure(row_at(report, "traces", 0), "kernels", 7);
-    const json_t *rank = row_at(report, "trace_ranks", 0);
+    assert_figure(row_of(report, "trace_sizes", 0), "bytes", 4096);
+    assert_figure(row_of(report, "traces", 0), "kernels", 7);
+    const json_t *rank = row_of(report, "trace_ranks", 0);
     assert_figure(rank, "span_us", 640);
     assert_figure(rank, "comm_us", 390);
     assert_figure(rank, "overlapped_us", 80);
@@ -100,7 +91,7 @@ static void values_may_straddle_chunks(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(paddings); i++) {
         g_autofree char *padding = g_strnfill(paddings[i], 'x');
         g_autofree char *whole = g_strconcat(HEAD, padding, "\"},", events, NULL);
-        write_file(shell, "long.json", whole);
+        shell_write(shell, "long.json", whole);
         assert_fixture(shell, "long.json");
     }
 }
@@ -161,7 +152,7 @@ static void write_rank(const Shell *shell, const Job *job, int rank) {
     g_string_append_printf(json, "], \"distributedInfo\": {\"rank\": %d, \"world_size\": %d}}",
                            rank, job->world);
     g_autofree char *name = g_strdup_printf("r%d.json", rank);
-    write_file(shell, name, json->str);
+    shell_write(shell, name, json->str);
 }
 
 static json_t *diagnose_job(Shell *shell, Job job, int status, const char *words) {
@@ -178,23 +169,23 @@ static void a_late_rank_is_found_across_clocks_and_groups(void **state) {
             diagnose_job(*state, (Job){"AllReduce", 4, 400, 3, stride, false, false}, 1, "r*.json");
         assert_int_equal(result_count(report), 1);
         assert_string_equal(text(result(report, 0), "rule"), "late-rank");
-        const json_t *row = row_at(report, "trace_lateness", 0);
+        const json_t *row = row_of(report, "trace_lateness", 0);
         assert_string_equal(text(row, "gpu"), "rank 3");
         assert_figure(row, "ranks", 4.0 / stride);
         assert_figure(row, "last", 12);
         assert_figure(row, "late_us", 24000);
-        assert_figure(row_at(report, "trace_lateness", 1), "late_us", 0);
+        assert_figure(row_of(report, "trace_lateness", 1), "late_us", 0);
     }
     g_autoptr(json_t) ragged =
         diagnose_job(*state, (Job){"AllReduce", 4, 400, 3, 1, false, true}, 1, "r*.json");
-    assert_figure(row_at(ragged, "trace_lateness", 0), "late_us", 20000);
+    assert_figure(row_of(ragged, "trace_lateness", 0), "late_us", 20000);
 }
 
 static void weak_evidence_is_no_fault(void **state) {
     g_autoptr(json_t) turns =
         diagnose_job(*state, (Job){"AllReduce", 4, 400, -1, 1, false, false}, 0, "r*.json");
     assert_int_equal(result_count(turns), 0);
-    assert_figure(row_at(turns, "trace_lateness", 0), "late", 3);
+    assert_figure(row_of(turns, "trace_lateness", 0), "late", 3);
     g_autoptr(json_t) sends =
         diagnose_job(*state, (Job){"SendRecv", 4, 400, 3, 1, false, false}, 0, "r*.json");
     assert_null(json_object_get(sends, "trace_lateness"));
@@ -212,7 +203,7 @@ static void calls_are_compared_with_predictions(void **state) {
     const double time_us = number(result(expected, 0), "time_us");
     Job job = {"AllReduce", 4, (int)(1.2 * time_us), -1, 1, false, false};
     g_autoptr(json_t) healthy = diagnose_job(shell, job, 0, "-p h200-node r*.json");
-    const json_t *row = row_at(healthy, "trace_predictions", 0);
+    const json_t *row = row_of(healthy, "trace_predictions", 0);
     assert_close(number(row, "time_us"), time_us, 0.01);
     assert_figure(row, "measured_us", job.transfer_us);
     assert_figure(row, "calls", 12);
@@ -234,7 +225,7 @@ static void a_group_is_predicted_on_its_own_gpus(void **state) {
         run_json(shell, "predict -p h200-fattree-1024 --nodes 2 --per-node 1 --size 64M");
     write_rank(shell, &(Job){"AllReduce", 16, 400, 0, 8, false, false}, 0);
     g_autoptr(json_t) report = diagnose(shell, 0, "-p h200-fattree-1024 r0.json");
-    assert_close(number(row_at(report, "trace_predictions", 0), "time_us"),
+    assert_close(number(row_of(report, "trace_predictions", 0), "time_us"),
                  number(result(apart, 0), "time_us"), 0.01);
 }
 
@@ -303,11 +294,11 @@ static void an_export_gives_the_worked_answers(void **state) {
     g_autoptr(json_t) report = diagnose(shell, 1, "-p h200-node a*.sqlite");
     assert_figure(collective(report, "all_gather"), "total_us", 5000);
     assert_figure(collective(report, "all_gather"), "total_bytes", 20 * 8192);
-    assert_figure(row_at(report, "trace_ranks", 0), "overlapped_share", 0.125);
-    assert_figure(row_at(report, "trace_ranks", 1), "exposed_us", 1000);
-    assert_string_equal(text(row_at(report, "trace_lateness", 0), "gpu"), "GPU 1, pid 501");
-    assert_figure(row_at(report, "trace_lateness", 0), "late_us", 3000);
-    assert_figure(row_at(report, "trace_predictions", 0), "measured_us", 100);
+    assert_figure(row_of(report, "trace_ranks", 0), "overlapped_share", 0.125);
+    assert_figure(row_of(report, "trace_ranks", 1), "exposed_us", 1000);
+    assert_string_equal(text(row_of(report, "trace_lateness", 0), "gpu"), "GPU 1, pid 501");
+    assert_figure(row_of(report, "trace_lateness", 0), "late_us", 3000);
+    assert_figure(row_of(report, "trace_predictions", 0), "measured_us", 100);
 }
 
 /* More ranges than the reader holds at once, amid those that matter. */
@@ -359,12 +350,12 @@ static void real_traces_read_as_their_sources_say(void **state) {
         "'" SAMPLES
         "'/{kineto-128rank-r{0,1}.json,kineto-a100-2rank-ddp.json,nsys-2gpu-sendrecv-a.sqlite}");
     for (size_t i = 0; i < G_N_ELEMENTS(FILES); i++) {
-        assert_string_equal(text(row_at(all, "traces", i), "kernel_names"), FILES[i].names);
-        assert_close(number(row_at(all, "traces", i), "nccl_us"), FILES[i].us, 1e-9);
+        assert_string_equal(text(row_of(all, "traces", i), "kernel_names"), FILES[i].names);
+        assert_close(number(row_of(all, "traces", i), "nccl_us"), FILES[i].us, 1e-9);
     }
     assert_figure(collective(all, "all_reduce"), "total_bytes", 306684384);
-    assert_figure(row_at(all, "traces", 3), "kernels", 168);
-    assert_figure(row_at(all, "traces", 3), "gpus", 2);
+    assert_figure(row_of(all, "traces", 3), "kernels", 168);
+    assert_figure(row_of(all, "traces", 3), "gpus", 2);
     assert_figure(collective(all, "alltoall"), "count", 66 + 4 + 4);
     assert_int_equal(result_count(all), 0);
 }

@@ -141,8 +141,7 @@ static void trees_are_drawn_from_the_root(void **state) {
 
 static void names_stay_text(void **state) {
     Shell *shell = *state;
-    g_autofree char *path = g_build_filename(shell->folder, "graph.xml", NULL);
-    assert_true(g_file_set_contents(path, GRAPH, -1, NULL));
+    shell_write(shell, "graph.xml", GRAPH);
     g_autofree char *own = draw(shell, "graph.xml --op sendrecv");
     assert_contains(own, "|" ODD_NAME "|");
     assert_contains(own, "|\"];<b>|");

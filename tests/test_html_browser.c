@@ -66,11 +66,6 @@ static json_t *inspect(const Shell *shell) {
     return browser_inspect(&browser, path, INSPECTION);
 }
 
-static void write_file(const Shell *shell, const char *name, const char *content) {
-    g_autofree char *path = g_build_filename(shell->folder, name, NULL);
-    assert_true(g_file_set_contents(path, content, -1, NULL));
-}
-
 /* The caller releases what it found. */
 static json_t *load(Shell *shell, int status, const char *words, int charts) {
     need_browser(shell);
@@ -102,10 +97,10 @@ static void collectives(void **state) {
 
 static void measurements(void **state) {
     need_browser(*state);
-    write_file(*state, "times.csv",
-               "collective,nodes,gpus_per_node,bytes,time_us\n"
-               "all_reduce,1,8,1024,20\nall_reduce,1,8,1073741824,4100\nall_reduce,2,8,1024,"
-               "35\nall_reduce,2,8,1073741824,4700\n");
+    shell_write(*state, "times.csv",
+                "collective,nodes,gpus_per_node,bytes,time_us\n"
+                "all_reduce,1,8,1024,20\nall_reduce,1,8,1073741824,4100\nall_reduce,2,8,1024,"
+                "35\nall_reduce,2,8,1073741824,4700\n");
     assert_draws(state, "calibrate " FAT_TREE "times.csv -o site.xml", 2);
     assert_draws(state, "validate " FAT_TREE "times.csv --calibration site.xml", 5);
     assert_draws(state, "campaign -p h200-node --nodes 1 --budget 10min -o campaign", 1);
@@ -129,16 +124,16 @@ static void comparisons(void **state) {
 }
 
 static void studies(void **state) {
-    write_file(*state, "priced.xml",
-               "<study format='1' name='" NAME_IN_XML "'><run commands='predict' flags='" FAT_TREE
-               "--nodes 2 --size 1G'/>"
-               "<axis name='" NAME_IN_XML
-               "' set='nic.bandwidth' values='100Gb/s, 200Gb/s, 400Gb/s'/>"
-               "<goal maximise='busbw_gbs' within='50%'/></study>");
+    shell_write(*state, "priced.xml",
+                "<study format='1' name='" NAME_IN_XML "'><run commands='predict' flags='" FAT_TREE
+                "--nodes 2 --size 1G'/>"
+                "<axis name='" NAME_IN_XML
+                "' set='nic.bandwidth' values='100Gb/s, 200Gb/s, 400Gb/s'/>"
+                "<goal maximise='busbw_gbs' within='50%'/></study>");
     assert_draws(state, "sweep priced.xml --jobs 1", 1);
-    write_file(*state, "unpriced.xml",
-               "<study format='1' name='restarts'><run commands='availability' flags='--mtbf 8h'/>"
-               "<axis flag='restart' values='1min, 10min'/></study>");
+    shell_write(*state, "unpriced.xml",
+                "<study format='1' name='restarts'><run commands='availability' flags='--mtbf 8h'/>"
+                "<axis flag='restart' values='1min, 10min'/></study>");
     assert_draws(state, "sweep unpriced.xml --jobs 1", 1);
 }
 
@@ -148,7 +143,7 @@ static void tunings(void **state) {
 }
 
 static void gates(void **state) {
-    write_file(
+    shell_write(
         *state, "gate.xml",
         "<check format='1'><case name='node' command='predict' flags='-p h200-node --size 1G'>"
         "<limit figure='busbw_gbs' at-least='100GB/s'/><limit figure='algbw_gbs' "
@@ -163,18 +158,18 @@ static void descriptions(void **state) {
 }
 
 static void names_stay_text(void **state) {
-    write_file(*state, "cluster.xml",
-               "<cluster format='1' name='" NAME_IN_XML "' description='" NAME_IN_XML "'>"
-               "<node count='1' accelerators='8'><accelerator model='h200'/></node></cluster>");
+    shell_write(*state, "cluster.xml",
+                "<cluster format='1' name='" NAME_IN_XML "' description='" NAME_IN_XML "'>"
+                "<node count='1' accelerators='8'><accelerator model='h200'/></node></cluster>");
     g_autoptr(json_t) shown = load(*state, 0, "platform show -p cluster.xml", 0);
     assert_contains(text(shown, "text"), NAME);
     g_autoptr(json_t) predicted = load(*state, 0, "predict -p cluster.xml --size 1G", 1);
     assert_contains(text(predicted, "text"), NAME);
-    write_file(*state, "chain.xml",
-               "<chain format='1'><state name='up' start='true'/><state name='" NAME_IN_XML
-               "' up='false'/>"
-               "<transition from='up' to='" NAME_IN_XML "' mean-time='9h'/>"
-               "<transition from='" NAME_IN_XML "' to='up' mean-time='1h'/></chain>");
+    shell_write(*state, "chain.xml",
+                "<chain format='1'><state name='up' start='true'/><state name='" NAME_IN_XML
+                "' up='false'/>"
+                "<transition from='up' to='" NAME_IN_XML "' mean-time='9h'/>"
+                "<transition from='" NAME_IN_XML "' to='up' mean-time='1h'/></chain>");
     g_autoptr(json_t) chain = load(*state, 0, "availability --model chain.xml", 1);
     assert_contains(text(chain, "text"), NAME);
     assert_contains(text(chain, "names"), NAME);

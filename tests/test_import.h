@@ -7,10 +7,6 @@
 #define FIXTURES DATA "/import/"
 #define ANY_GPUS " --set node.accelerators=2 --set accelerator.model=h100"
 
-static inline const json_t *row_of(const json_t *document, const char *table, size_t index) {
-    return json_array_get(json_object_get(document, table), index);
-}
-
 /* Writes c.xml, and checks that it can be simulated. */
 static inline json_t *import_and_predict(Shell *shell, int status, const char *words) {
     shell_run(shell, status, RUN "platform import %s -o c.xml --format json", words);

@@ -45,8 +45,7 @@ static void check(Shell *shell, const Fabric *fabric, const char *faults) {
                                near, cable->speed, far, name, cable->to, far, cable->speed, near,
                                cable->to, name);
     }
-    g_autofree char *path = g_build_filename(shell->folder, "ports", NULL);
-    assert_true(g_file_set_contents(path, dump->str, -1, NULL));
+    shell_write(shell, "ports", dump->str);
     shell_run(shell, *faults != '\0', RUN "platform import ports -o c.xml --format json" ANY_GPUS);
     g_autoptr(json_t) document = parse_json(shell->output);
     assert_row(result(document, 0), "{'nodes':8,'nic_gbs':50.0}");

@@ -19,8 +19,7 @@ typedef struct {
 } Case;
 
 static void write_input(const Shell *shell, const char *content) {
-    g_autofree char *path = g_build_filename(shell->folder, "input", NULL);
-    assert_true(g_file_set_contents(path, content, -1, NULL));
+    shell_write(shell, "input", content);
 }
 
 /* Reads the result back from the file that was written. */

@@ -28,15 +28,10 @@ static const char GRAPH[] =
     "<cable from='x y' to='node0-gpu0' bandwidth='8GB/s'/>"
     "<cable from='x&amp;y' to='node0-gpu0' bandwidth='8GB/s'/></graph></cluster>";
 
-static void write_file(const Shell *shell, const char *name, const char *contents) {
-    g_autofree char *path = g_build_filename(shell->folder, name, NULL);
-    assert_true(g_file_set_contents(path, contents, -1, NULL));
-}
-
 static int compile(void **state) {
     shell_set_up(state);
-    write_file(*state, "send.c", PROGRAM);
-    write_file(*state, "graph.xml", GRAPH);
+    shell_write(*state, "send.c", PROGRAM);
+    shell_write(*state, "graph.xml", GRAPH);
     shell_run(*state, 0, "smpicc send.c -o send");
     return 0;
 }

@@ -1,5 +1,6 @@
 #include "calibrate/benchmark/record.h"
 
+#include "base/names.h"
 #include "base/units.h"
 #include "calibrate/benchmark/format.h"
 
@@ -14,13 +15,9 @@ static bool put(const FcBench *bench, const char *text, GError **error) {
            fc_fail_system(error, "cannot write the results: %s", g_strerror(errno));
 }
 
-static int compare_text(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void add_settings(GString *text) {
     g_auto(GStrv) variables = g_get_environ();
-    qsort(variables, g_strv_length(variables), sizeof *variables, compare_text);
+    qsort(variables, g_strv_length(variables), sizeof *variables, fc_compare_texts);
     for (size_t i = 0; variables[i] != NULL; i++) {
         if (g_str_has_prefix(variables[i], "NCCL_")) {
             g_string_append_printf(text, "# setting %s\n", g_strdelimit(variables[i], "\r\n", ' '));

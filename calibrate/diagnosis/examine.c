@@ -2,6 +2,7 @@
 
 #include "base/folder.h"
 #include "base/input.h"
+#include "base/names.h"
 #include "calibrate/diagnosis/benchmarks/benchmarks.h"
 #include "calibrate/diagnosis/logs/logs.h"
 #include "calibrate/diagnosis/traces/traces.h"
@@ -25,10 +26,6 @@ typedef struct {
     GHashTable *seen; /* real paths, so that a file named twice counts once */
     GPtrArray *warnings;
 } Sorting;
-
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
 
 static bool is_first_visit(GHashTable *visited, const char *path) {
     char *real = realpath(path, NULL);
@@ -118,7 +115,7 @@ static bool examine_kinds(const FcExamination *examination, const Sorting *sorti
         if (examination->used != NULL) {
             *examination->used |= EXAMINERS[k]->uses;
         }
-        g_ptr_array_sort(paths, compare_paths);
+        g_ptr_array_sort(paths, fc_compare_texts);
         g_ptr_array_add(paths, NULL);
         if (!EXAMINERS[k]->examine(&own, (const char *const *)paths->pdata, error)) {
             return false;

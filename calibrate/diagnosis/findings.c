@@ -1,5 +1,6 @@
 #include "calibrate/diagnosis/findings.h"
 
+#include "base/names.h"
 #include "base/report.h"
 
 #include <string.h>
@@ -154,14 +155,10 @@ void fc_findings_add(FcFindings *findings, const FcSighting *sighting) {
     add_place(findings, finding, &sighting->evidence);
 }
 
-static int compare_texts(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static char *name_hosts(const Finding *finding) {
     guint count = 0;
     g_autofree gpointer *hosts = g_hash_table_get_keys_as_array(finding->hosts, &count);
-    qsort(hosts, count, sizeof *hosts, compare_texts);
+    qsort(hosts, count, sizeof *hosts, fc_compare_texts);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < MIN(count, HOSTS_NAMED); i++) {
         g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", (char *)hosts[i]);

@@ -1,3 +1,4 @@
+#include "base/report.h"
 #include "base/units.h"
 #include "calibrate/readers/nccl_table.h"
 #include "calibrate/readers/readers.h"
@@ -23,11 +24,6 @@ static bool recognises(const char *text) {
     static FcPattern command = {.text = "\"args\"\\s*:\\s*\\["};
     return text[strspn(text, " \t\n")] == '{' && fc_pattern_found(&command, text) &&
            (strstr(text, "\"nccl_version\"") != NULL || strstr(text, "\"out_of_place\"") != NULL);
-}
-
-static const char *text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text != NULL ? text : "";
 }
 
 /* 0 for anything absent or out of range. */
@@ -72,7 +68,8 @@ static void take_config(const json_t *config, FcRun *run, FcSource *source) {
                                    count_at(config, "ngpus", MOST_PER_PROCESS));
     run->aggregated = (int)count_at(config, "aggregated_iterations", G_MAXINT);
     const json_t *devices = json_object_get(config, "devices");
-    run->facts.device = fc_source_keep(source, text_at(json_array_get(devices, 0), "device_info"));
+    run->facts.device =
+        fc_source_keep(source, fc_row_text(json_array_get(devices, 0), "device_info"));
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
         const int first = (int)count_at(device, "rank", FC_SOURCE_MOST_RANKS);
@@ -80,7 +77,7 @@ static void take_config(const json_t *config, FcRun *run, FcSource *source) {
              j++) {
             fc_run_list_rank(run, first + j, (int)count_at(device, "group", G_MAXINT),
                              (int)count_at(device, "device", MOST_PER_PROCESS) + j,
-                             text_at(device, "hostname"));
+                             fc_row_text(device, "hostname"));
         }
     }
 }
@@ -93,16 +90,16 @@ static void take_result(const json_t *result, int line, FcRun *run, FcSource *so
         fc_source_leave_out(source, line, 1, "without an out-of-place time");
         return;
     }
-    const char *redop = text_at(result, "redop");
+    const char *redop = fc_row_text(result, "redop");
     const FcRunRow row = {
         .line = line,
         .bytes = count_at(result, "size", LARGEST_COUNT),
-        .share_bytes =
-            fc_nccl_share_bytes(text_at(result, "type"), count_at(result, "count", LARGEST_COUNT)),
+        .share_bytes = fc_nccl_share_bytes(fc_row_text(result, "type"),
+                                           count_at(result, "count", LARGEST_COUNT)),
         .algbw = printed_at(timed, "alg_bw", FC_GBS),
         .busbw = printed_at(timed, "bus_bw", FC_GBS),
         .redop = *redop != '\0' && strcmp(redop, "none") != 0 ? FC_CELL_USED : FC_CELL_UNUSED,
-        .root = strchr(text_at(result, "root"), '-') == NULL ? FC_CELL_USED : FC_CELL_UNUSED,
+        .root = strchr(fc_row_text(result, "root"), '-') == NULL ? FC_CELL_USED : FC_CELL_UNUSED,
         .checked = json_is_number(wrong),
         .checked_in_place = json_is_number(wrong_in_place),
         .in_place_check_skipped = json_is_null(wrong_in_place),

@@ -152,10 +152,6 @@ static bool changes_performance(const char *name, const char *value, const FcMea
     return !carried && !implied && !is_default && fc_pattern_found(&relevant, name);
 }
 
-static int compare_text(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 void fc_settings_apply(GHashTable *settings, FcSource *source, FcMeasurement *row) {
     g_autoptr(GPtrArray) uncarried = g_ptr_array_new_with_free_func(g_free);
     const FcOp op = row->op == FC_OP_BARRIER ? FC_OP_ALL_REDUCE : row->op;
@@ -176,7 +172,7 @@ void fc_settings_apply(GHashTable *settings, FcSource *source, FcMeasurement *ro
         }
     }
     if (uncarried->len > 0) {
-        g_ptr_array_sort(uncarried, compare_text);
+        g_ptr_array_sort(uncarried, fc_compare_texts);
         g_ptr_array_add(uncarried, NULL);
         g_autofree char *list = g_strjoinv(" ", (char **)uncarried->pdata);
         row->run.settings = fc_source_keep(source, list);

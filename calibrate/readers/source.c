@@ -1,5 +1,7 @@
 #include "calibrate/readers/source.h"
 
+#include "base/names.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,15 +53,11 @@ const char *fc_source_keep(FcSource *source, const char *text) {
                : NULL;
 }
 
-static int compare_hosts(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 const char *fc_source_keep_hosts(FcSource *source, const char **hosts, size_t count) {
     if (count == 0) {
         return source->hosts;
     }
-    qsort(hosts, count, sizeof *hosts, compare_hosts);
+    qsort(hosts, count, sizeof *hosts, fc_compare_texts);
     g_autoptr(GString) list = g_string_new(hosts[0]);
     for (size_t i = 1; i < count; i++) {
         if (strcmp(hosts[i], hosts[i - 1]) != 0) {

@@ -1,6 +1,6 @@
 #include "cli/drawing/scene.h"
 
-#include "cli/writers/cells.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,12 +28,8 @@ const char *fc_scene_format(FcScene *scene, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *given = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(given, -1);
-    g_autofree char *printable = fc_printable(valid);
-    g_autoptr(GString) text = g_string_new(printable);
-    g_string_replace(text, "\xef\xbf\xbe", " ", 0);
-    g_string_replace(text, "\xef\xbf\xbf", " ", 0);
-    return g_string_chunk_insert(scene->texts, text->str);
+    g_autofree char *text = fc_printable_in_xml(given);
+    return g_string_chunk_insert(scene->texts, text);
 }
 
 static int add_shape(FcScene *scene, FcShape shape) {

@@ -1,5 +1,6 @@
 #include "cli/writers/cells.h"
 
+#include "base/text.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -22,16 +23,6 @@ GArray *fc_shown_columns(const FcTable *table) {
         }
     }
     return shown;
-}
-
-char *fc_printable(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *printable = g_string_new(NULL);
-    for (const char *c = valid; *c != '\0'; c = g_utf8_next_char(c)) {
-        const gunichar character = g_utf8_get_char(c);
-        g_string_append_unichar(printable, g_unichar_iscntrl(character) ? ' ' : character);
-    }
-    return g_string_free(printable, FALSE);
 }
 
 char *fc_cell_text(const json_t *row, const FcColumn *column) {

@@ -8,6 +8,3 @@
 GArray *fc_shown_columns(const FcTable *table);
 
 char *fc_cell_text(const json_t *row, const FcColumn *column);
-
-/* Control characters in users' text become spaces, so that they cannot drive a terminal. */
-char *fc_printable(const char *text);

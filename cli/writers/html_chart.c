@@ -1,5 +1,6 @@
 #include "cli/writers/html_chart.h"
 
+#include "base/text.h"
 #include "cli/writers/cells.h"
 #include "cli/writers/html_axis.h"
 

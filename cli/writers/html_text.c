@@ -1,5 +1,6 @@
 #include "cli/writers/html_text.h"
 
+#include "base/text.h"
 #include "cli/writers/cells.h"
 
 #include <stdlib.h>

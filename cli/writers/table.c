@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/writers/cells.h"
 #include "cli/writers/writers.h"
 

@@ -1,6 +1,7 @@
 #include "experiments/check/figures.h"
 
 #include "base/names.h"
+#include "base/text.h"
 #include "base/units.h"
 
 #include <math.h>
@@ -148,13 +149,5 @@ int fc_figure_direction(const char *figure) {
 }
 
 char *fc_one_line(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *line = g_string_new(NULL);
-    for (const char *c = valid; *c != '\0'; c = g_utf8_next_char(c)) {
-        const gunichar character = g_utf8_get_char(c);
-        const bool outside_xml = character == 0xFFFE || character == 0xFFFF;
-        g_string_append_unichar(line,
-                                g_unichar_iscntrl(character) || outside_xml ? ' ' : character);
-    }
-    return g_strstrip(g_string_free(line, FALSE));
+    return g_strstrip(fc_printable_in_xml(text));
 }

@@ -129,6 +129,11 @@ void shell_run(Shell *shell, int status, const char *format, ...) {
     }
 }
 
+void shell_write(const Shell *shell, const char *name, const char *text) {
+    g_autofree char *path = g_build_filename(shell->folder, name, NULL);
+    assert_true(g_file_set_contents(path, text, -1, NULL));
+}
+
 FcMeasurements *shell_read(const Shell *shell, const char *name, const char *warning) {
     g_autofree char *path = g_build_filename(shell->folder, name, NULL);
     FcMeasurements *measurements = fc_measurements_new();

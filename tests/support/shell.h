@@ -24,6 +24,8 @@ void shell_require(ShellNeed need);
  * may use $FABRICAST, $BENCH, $STAND_IN (the benchmark without a GPU), $MPIRUN and $MOCKS. */
 void shell_run(Shell *shell, int status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+void shell_write(const Shell *shell, const char *name, const char *text);
+
 /* Fails the test unless `name` can be read, with just this warning or, for NULL, with none. */
 FcMeasurements *shell_read(const Shell *shell, const char *name, const char *warning);
 

@@ -9,6 +9,18 @@ static inline int fc_ceil_div(int dividend, int divisor) {
     return (dividend + divisor - 1) / divisor;
 }
 
+/* `/` and `%` of counts, for routing, which is otherwise bound by the divider: nearly every count
+ * in a cluster is a power of two. */
+static inline int fc_quotient(int dividend, int divisor) {
+    return (divisor & (divisor - 1)) == 0 ? dividend >> __builtin_ctz((unsigned)divisor)
+                                          : dividend / divisor;
+}
+
+static inline int fc_remainder(uint32_t dividend, int divisor) {
+    return (int)((divisor & (divisor - 1)) == 0 ? dividend & ((uint32_t)divisor - 1)
+                                                : dividend % (uint32_t)divisor);
+}
+
 /* The remainder that is never negative. */
 static inline int fc_wrap(int64_t value, int modulus) {
     const int remainder = (int)(value % modulus);

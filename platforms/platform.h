@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "platforms/catalogue.h"
 #include "platforms/grid.h"
 
@@ -167,14 +168,21 @@ static inline int fc_platform_gpus(const FcPlatform *platform) {
     return platform->nodes * platform->gpus_per_node;
 }
 
-static inline int fc_island_of_gpu(const FcPlatform *platform, int gpu) {
-    return platform->island_of_node == NULL
-               ? gpu / (platform->gpus_per_node * platform->island_nodes)
-               : platform->island_of_node[gpu / platform->gpus_per_node];
+static inline int fc_node_of_gpu(const FcPlatform *platform, int gpu) {
+    return fc_quotient(gpu, platform->gpus_per_node);
+}
+
+static inline int fc_local_gpu(const FcPlatform *platform, int gpu) {
+    return fc_remainder((uint32_t)gpu, platform->gpus_per_node);
 }
 
 static inline int fc_island_of_node(const FcPlatform *platform, int node) {
-    return fc_island_of_gpu(platform, node * platform->gpus_per_node);
+    return platform->island_of_node == NULL ? fc_quotient(node, platform->island_nodes)
+                                            : platform->island_of_node[node];
+}
+
+static inline int fc_island_of_gpu(const FcPlatform *platform, int gpu) {
+    return fc_island_of_node(platform, fc_node_of_gpu(platform, gpu));
 }
 
 static inline int fc_site_of_gpu(const FcPlatform *platform, int gpu) {
@@ -184,7 +192,7 @@ static inline int fc_site_of_gpu(const FcPlatform *platform, int gpu) {
 /* Without racks, 0. */
 static inline int fc_rack_of_node(const FcPlatform *platform, int node) {
     return platform->rack_of_node != NULL ? platform->rack_of_node[node]
-           : platform->rack_nodes > 0     ? node / platform->rack_nodes
+           : platform->rack_nodes > 0     ? fc_quotient(node, platform->rack_nodes)
                                           : 0;
 }
 
@@ -200,7 +208,7 @@ static inline bool fc_spans_islands(const FcPlatform *platform, int nodes) {
 
 /* NICs are spread evenly over a node's GPUs. These take and give local indices. */
 static inline int fc_home_nic(const FcPlatform *platform, int gpu) {
-    return gpu * platform->nics_per_node / platform->gpus_per_node;
+    return fc_quotient(gpu * platform->nics_per_node, platform->gpus_per_node);
 }
 
 static inline int fc_nics_per_gpu(const FcPlatform *platform) {
@@ -228,5 +236,6 @@ static inline int fc_pcie_group(const FcPlatform *platform) {
 static inline int fc_nic_owner(const FcPlatform *platform, int nic) {
     const int gpus = platform->gpus_per_node;
     const int nics = platform->nics_per_node;
-    return nics <= gpus ? (nic * gpus + nics - 1) / nics : ((nic + 1) * gpus - 1) / nics;
+    return nics <= gpus ? fc_quotient(nic * gpus + nics - 1, nics)
+                        : fc_quotient((nic + 1) * gpus - 1, nics);
 }

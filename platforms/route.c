@@ -46,7 +46,7 @@ bool fc_route_scale_up(const FcPlatform *platform, int from, int to, FcPath *pat
         fc_path_add(path, down);
         return fc_link_alive(platform, up) && fc_link_alive(platform, down);
     }
-    const int direct = fc_mesh_link(platform, from, to % platform->gpus_per_node);
+    const int direct = fc_mesh_link(platform, from, fc_local_gpu(platform, to));
     if (!fc_link_alive(platform, direct)) {
         return detour_in_mesh(platform, from, to, path);
     }
@@ -70,8 +70,8 @@ void fc_path_cross_racks(const FcPlatform *platform, int node, int other, FcPath
 }
 
 /* The GPU through which `gpu` reaches a local NIC: itself when they share a PCIe switch. */
-static int nic_gateway(const FcPlatform *platform, int gpu, int nic) {
-    const int local = gpu % platform->gpus_per_node;
+static inline int nic_gateway(const FcPlatform *platform, int gpu, int nic) {
+    const int local = fc_local_gpu(platform, gpu);
     if (fc_home_nic(platform, local) == nic) {
         return gpu;
     }
@@ -82,8 +82,8 @@ static int nic_gateway(const FcPlatform *platform, int gpu, int nic) {
 
 static bool route_through_nics(const FcPlatform *platform, const FcConnection *connection,
                                int from_local_nic, int to_local_nic, FcPath *path) {
-    const int from_node = connection->from / platform->gpus_per_node;
-    const int to_node = connection->to / platform->gpus_per_node;
+    const int from_node = fc_node_of_gpu(platform, connection->from);
+    const int to_node = fc_node_of_gpu(platform, connection->to);
     const int from_nic = from_node * platform->nics_per_node + from_local_nic;
     const int to_nic = to_node * platform->nics_per_node + to_local_nic;
     const FcPath before = *path;
@@ -140,8 +140,9 @@ bool fc_route_between_switched_nodes(const FcPlatform *platform, const FcConnect
     const int nics = platform->nics_per_node;
     for (int from_shift = 0; from_shift < nics; from_shift++) {
         for (int to_shift = 0; to_shift < nics; to_shift++) {
-            if (route_through_nics(platform, connection, (connection->from_nic + from_shift) % nics,
-                                   (connection->to_nic + to_shift) % nics, path)) {
+            if (route_through_nics(platform, connection,
+                                   fc_remainder(connection->from_nic + from_shift, nics),
+                                   fc_remainder(connection->to_nic + to_shift, nics), path)) {
                 return true;
             }
         }

@@ -77,9 +77,8 @@ static bool adds_up_by_switch(const FcCommunicator *comm) {
 }
 
 /* All that a GPU relays to one rank takes one way over the fabric, which is then walked once. */
-static bool relays_add_up(const FcCommunicator *comm, const FcPattern *pattern) {
-    return pattern->pair_hop == FC_HOP_RELAYED && !comm->irregular &&
-           comm->platform->dead_parts->len == 0;
+static bool relays_add_up(const FcPattern *pattern) {
+    return pattern->pair_hop == FC_HOP_RELAYED;
 }
 
 /* One thread's walk. */
@@ -103,7 +102,7 @@ static int *count_senders(const FcCommunicator *comm, const FcPattern *pattern) 
     for (int from = 0; from < per_node; from++) {
         for (int to = 0; to < per_node; to++) {
             const bool relayed =
-                relays_add_up(comm, pattern) &&
+                relays_add_up(pattern) &&
                 fc_relay_gpu(comm->platform, comm->gpus[from], comm->gpus[to]) != comm->gpus[from];
             senders[(relayed ? to : from) * per_node + to]++;
         }
@@ -122,14 +121,15 @@ static void walk_pair(Walker *walker, int from, int to, int alike) {
                 MIN(walker->first_cut, (int64_t)from * walker->schedule->comm->ranks + to);
             return;
         }
-        const int64_t load = (int64_t)alike * subflows * (pattern->copies / variants);
+        const int load = alike * subflows * (variants == 1 ? pattern->copies : 1);
+        if (walker->round != NULL && walker->path.crosses_fabric) {
+            const int slot = walker->slot * pattern->copies + copy;
+            fc_round_add(walker->round, (FcRoundMessage){from, to, slot, alike > 1}, load,
+                         &walker->path);
+            continue;
+        }
         for (int i = 0; i < walker->path.count; i++) {
             walker->weights[walker->path.links[i]] += load;
-        }
-        if (walker->round != NULL && walker->path.crosses_fabric) {
-            fc_round_add(walker->round,
-                         (FcRoundMessage){from, to, walker->slot, copy, alike > 1, load},
-                         &walker->path);
         }
     }
 }
@@ -188,8 +188,8 @@ static double *walk_round(Walker *walker, const int *distances, int round) {
     const int nodes = comm->placement.node_count;
     const int first = round * walker->pattern->peers_at_once;
     const int slots = MIN(walker->pattern->peers_at_once, nodes - 1 - first);
-    for (int node = 0; node < nodes; node++) {
-        for (walker->slot = 0; walker->slot < slots; walker->slot++) {
+    for (walker->slot = 0; walker->slot < slots; walker->slot++) {
+        for (int node = 0; node < nodes; node++) {
             walk_nodes(walker, node, (node + distances[first + walker->slot]) % nodes);
         }
     }
@@ -213,7 +213,7 @@ static bool walk_pairs(const FcSchedule *schedule, const FcPattern *pattern, Wal
 #pragma omp parallel if (walk != WITHIN_ISLANDS && (double)pairs > PAIRS_WORTH_THREADS)
     {
         g_autofree int64_t *own = g_new0(int64_t, links);
-        g_autoptr(FcRound) round = rounds > 0 ? fc_round_new(schedule, pattern) : NULL;
+        g_autoptr(FcRound) round = rounds > 0 ? fc_round_new(schedule, pattern, own) : NULL;
         Walker walker = {schedule,       pattern,           odd, senders, round,
                          .weights = own, .first_cut = pairs};
 #pragma omp for schedule(dynamic)
@@ -258,7 +258,7 @@ static Walk choose_walk(const FcSchedule *schedule, const FcPattern *pattern) {
     const FcCommunicator *comm = schedule->comm;
     const bool shortcut = adds_up_by_switch(comm);
     const double to_a_node = (double)comm->ranks * fc_subflows(schedule) *
-                             (relays_add_up(comm, pattern) ? 1 : comm->placement.per_node);
+                             (relays_add_up(pattern) ? 1 : comm->placement.per_node);
     const bool timed =
         pattern->peers_at_once > 0 && comm->islands > 1 &&
         to_a_node * pattern->copies * pattern->peers_at_once <= MOST_WALKS_IN_A_ROUND &&
@@ -274,14 +274,12 @@ static int nic_of(const FcCommunicator *comm, int rank) {
 }
 
 /* Each rank hands each other GPU of its node what goes to that GPU's rail in the other islands. */
-static void add_relay_hops(const FcCommunicator *comm, const bool *odd, int plain_ranks, int copies,
-                           int64_t *weights) {
+static void add_relay_hops(const FcCommunicator *comm, int copies, int64_t *weights) {
     const int per_node = comm->placement.per_node;
     g_auto(FcPath) path = {0};
     for (int island = 0; island < comm->islands; island++) {
-        const int64_t far_nodes = (plain_ranks - fc_island_size(comm, island)) / per_node;
-        for (int rank = comm->island_start[island];
-             !odd[island] && rank < comm->island_start[island + 1]; rank++) {
+        const int64_t far_nodes = (comm->ranks - fc_island_size(comm, island)) / per_node;
+        for (int rank = comm->island_start[island]; rank < comm->island_start[island + 1]; rank++) {
             fc_path_reset(&path);
             for (int local = 0; local < per_node; local++) {
                 fc_route_scale_up(comm->platform, comm->gpus[rank],
@@ -358,9 +356,8 @@ bool fc_all_pairs_load(FcNetwork *network, const FcSchedule *schedule, const FcP
     if (shortcut && comm->islands > 1) {
         add_up_by_switch(comm, pattern, odd, weights);
     }
-    if (pattern->pair_hop == FC_HOP_RELAYED && (shortcut || relays_add_up(comm, pattern))) {
-        add_relay_hops(comm, odd, comm->ranks - odd_ranks, pattern->copies * fc_subflows(schedule),
-                       weights);
+    if (relays_add_up(pattern)) {
+        add_relay_hops(comm, pattern->copies * fc_subflows(schedule), weights);
     }
     for (int link = 0; link < comm->platform->link_count; link++) {
         if (weights[link] > 0) {

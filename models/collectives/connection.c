@@ -8,7 +8,7 @@ int fc_subflows(const FcSchedule *schedule) {
     return platform->routing == FC_ROUTING_ECMP ? schedule->queue_pairs : platform->sprays;
 }
 
-static bool crosses_fabric(const FcCommunicator *comm, const FcEdge *edge) {
+static inline bool crosses_fabric(const FcCommunicator *comm, const FcEdge *edge) {
     return (edge->hop == FC_HOP_PLAIN || edge->hop == FC_HOP_RELAYED) &&
            fc_island_of_gpu(comm->platform, comm->gpus[edge->from]) !=
                fc_island_of_gpu(comm->platform, comm->gpus[edge->to]);
@@ -23,18 +23,20 @@ bool fc_copies_differ(const FcSchedule *schedule, const FcPattern *pattern, cons
 }
 
 /* A GPU with several NICs takes them in turn. */
-static int nic_for(const FcPlatform *platform, int gpu, int wanted, int turn) {
+static inline int nic_for(const FcPlatform *platform, int gpu, int wanted, int turn) {
     if (wanted != FC_HOME_NIC) {
         return wanted;
     }
-    const int local = gpu % platform->gpus_per_node;
+    const int local = fc_local_gpu(platform, gpu);
     const int home = fc_home_nic(platform, local);
-    return home + turn % MAX(1, fc_home_nic(platform, local + 1) - home);
+    return platform->nics_per_node <= platform->gpus_per_node
+               ? home
+               : home + fc_remainder(turn, fc_home_nic(platform, local + 1) - home);
 }
 
 int fc_relay_gpu(const FcPlatform *platform, int from, int to) {
-    const int from_local = from % platform->gpus_per_node;
-    const int to_local = to % platform->gpus_per_node;
+    const int from_local = fc_local_gpu(platform, from);
+    const int to_local = fc_local_gpu(platform, to);
     return fc_home_nic(platform, from_local) == fc_home_nic(platform, to_local)
                ? from
                : from - from_local + to_local;
@@ -55,19 +57,20 @@ static bool route_over_fabric(const FcSchedule *schedule, const FcPattern *patte
     const int from = comm->gpus[edge->from];
     const int to = comm->gpus[edge->to];
     const int sender = edge->hop == FC_HOP_RELAYED ? fc_relay_gpu(platform, from, to) : from;
-    const int turn = copy + from / platform->gpus_per_node + to / platform->gpus_per_node;
+    const int turn = copy + fc_node_of_gpu(platform, from) + fc_node_of_gpu(platform, to);
     /* All that a GPU relays to one rank goes through one queue pair. */
     const uint64_t pair = fc_hash(fc_hash(comm->seed, (uint64_t)sender), (uint64_t)to);
     FcConnection connection = {sender, to, nic_for(platform, sender, edge->from_nic, turn),
                                nic_for(platform, to, edge->to_nic, turn),
                                .no_relay = relay_lacking(comm) != NULL};
     /* Channels take the NICs in turn. */
-    const int on_nic = pattern->channel / MAX(1, comm->rail_count) * pattern->copies + copy;
+    const int on_nic =
+        fc_quotient(pattern->channel, MAX(1, comm->rail_count)) * pattern->copies + copy;
     for (int subflow = 0; subflow < fc_subflows(schedule); subflow++) {
         connection.hash = fc_hash(
             pair,
             ((uint64_t)pattern->channel * FC_MOST_CHANNELS + copy) * FC_MOST_QUEUE_PAIRS + subflow);
-        connection.spray = subflow % platform->sprays;
+        connection.spray = fc_remainder(subflow, platform->sprays);
         connection.queue_pair = on_nic * fc_subflows(schedule) + subflow;
         /* The way is the last subflow's. */
         *path = (FcPath){.links = path->links, .count = path->count, .room = path->room};

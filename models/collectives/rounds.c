@@ -1,10 +1,6 @@
 #include "models/collectives/rounds.h"
 
-#include "models/collectives/connection.h"
-#include "sim/tally.h"
-
-#include <math.h>
-#include <string.h>
+#include "base/arrays.h"
 
 /* A slot waits for its slowest message, but leaves the NIC to the other slots meanwhile. This much
  * of that wait is lost. It was chosen to match `chunk`, not any measurement. */
@@ -22,53 +18,83 @@ typedef struct {
     int count;
 } Times;
 
+/* What a round puts on a link: subflows while it is open, and their time as it closes. */
+typedef union {
+    int load;
+    float seconds;
+} Use;
+
 struct FcRound {
     const FcCommunicator *comm;
-    int copies;
-    int slots; /* of a rank, with all copies */
-    FcTally loads;
+    int slots;     /* of a rank, with all copies */
+    int first_nic; /* the link after the GPUs' */
+    int64_t *weights;
+    int *home_nics; /* by place in a node */
+    Use *uses;      /* by link */
+    int *used;      /* the links whose use is not 0 */
+    int used_count;
     GArray *routed; /* Routed */
     GArray *links;  /* int */
-    Times *times;   /* [rank][slot][FcDirection] */
+    guint routed_count;
+    guint link_count;
+    Times *times; /* [slot][FcDirection][rank] */
 };
 
-FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern) {
+FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern, int64_t *weights) {
+    const FcCommunicator *comm = schedule->comm;
+    const FcPlatform *platform = comm->platform;
     FcRound *round = g_new(FcRound, 1);
     const int slots = pattern->peers_at_once * pattern->copies;
-    *round = (FcRound){schedule->comm,
-                       pattern->copies,
+    *round = (FcRound){comm,
                        slots,
+                       fc_nic_link(platform, 0, FC_OUT),
+                       .home_nics = g_new(int, comm->placement.per_node),
+                       .uses = g_new0(Use, platform->link_count),
+                       .used = g_new(int, platform->link_count),
                        .routed = g_array_new(FALSE, FALSE, sizeof(Routed)),
                        .links = g_array_new(FALSE, FALSE, sizeof(int)),
-                       .times = g_new0(Times, (size_t)schedule->comm->ranks * slots * 2)};
+                       .times = g_new0(Times, (size_t)comm->ranks * slots * 2)};
+    round->weights = weights;
+    for (int rank = 0; rank < comm->placement.per_node; rank++) {
+        round->home_nics[rank] = fc_home_nic(platform, fc_local_gpu(platform, comm->gpus[rank]));
+    }
     return round;
 }
 
 void fc_round_free(FcRound *round) {
-    fc_tally_clear(&round->loads);
+    g_free(round->home_nics);
+    g_free(round->uses);
+    g_free(round->used);
     g_array_unref(round->routed);
     g_array_unref(round->links);
     g_free(round->times);
     g_free(round);
 }
 
-void fc_round_add(FcRound *round, FcRoundMessage message, const FcPath *path) {
-    const int first_nic = fc_nic_link(round->comm->platform, 0, FC_OUT);
-    const guint start = round->links->len;
-    g_array_set_size(round->links, start + (guint)path->count);
-    Routed routed = {message, start};
+void fc_round_add(FcRound *round, FcRoundMessage message, int load, const FcPath *path) {
+    int *const first =
+        FC_ARRAY_SLOT(round->links, int, round->link_count + (guint)path->count) - path->count;
+    int *next = first;
     for (int i = 0; i < path->count; i++) {
-        if (path->links[i] >= first_nic) {
-            fc_tally_add(&round->loads, path->links[i], message.load);
-            g_array_index(round->links, int, routed.end_link++) = path->links[i];
+        const int link = path->links[i];
+        if (link < round->first_nic) {
+            round->weights[link] += load;
+            continue;
         }
+        if (round->uses[link].load == 0) {
+            round->used[round->used_count++] = link;
+        }
+        round->uses[link].load += load;
+        *next++ = link;
     }
-    g_array_set_size(round->links, routed.end_link);
-    g_array_append_val(round->routed, routed);
+    round->link_count += (guint)(next - first);
+    *FC_ARRAY_SLOT(round->routed, Routed, round->routed_count) =
+        (Routed){message, round->link_count};
+    round->routed_count++;
 }
 
-static Times *times_of(const FcRound *round, int rank, int slot) {
-    return &round->times[((size_t)rank * round->slots + slot) * 2];
+static Times *times_of(const FcRound *round, int slot, FcDirection direction) {
+    return &round->times[((size_t)slot * 2 + direction) * round->comm->ranks];
 }
 
 static void note(Times *times, float seconds) {
@@ -76,55 +102,62 @@ static void note(Times *times, float seconds) {
 }
 
 static void note_message(const FcRound *round, const FcRoundMessage *message, float seconds) {
-    const FcCommunicator *comm = round->comm;
-    const int slot = message->slot * round->copies + message->copy;
-    const int first = message->from - message->from % comm->placement.per_node;
-    for (int from = message->relays ? first : message->from;
-         from < (message->relays ? first + comm->placement.per_node : message->from + 1); from++) {
-        if (from == message->from || fc_relay_gpu(comm->platform, comm->gpus[from],
-                                                  comm->gpus[message->to]) != comm->gpus[from]) {
-            note(&times_of(round, from, slot)[FC_OUT], seconds);
-            note(&times_of(round, message->to, slot)[FC_IN], seconds);
+    Times *sent = times_of(round, message->slot, FC_OUT);
+    Times received = times_of(round, message->slot, FC_IN)[message->to];
+    note(&sent[message->from], seconds);
+    note(&received, seconds);
+    const int per_node = message->relays ? round->comm->placement.per_node : 0;
+    const int relay = message->relays ? fc_remainder(message->from, per_node) : 0;
+    for (int place = 0; place < per_node; place++) {
+        if (round->home_nics[place] != round->home_nics[relay]) {
+            note(&sent[message->from - relay + place], seconds);
+            note(&received, seconds);
         }
     }
+    times_of(round, message->slot, FC_IN)[message->to] = received;
 }
 
 /* A rank's slots share its NIC, so it goes at their mean pace. */
-static double rank_seconds(const FcRound *round, int rank) {
-    double sum = 0;
-    int used = 0;
+static void add_rank_seconds(const FcRound *round, double *seconds) {
+    const int ranks = round->comm->ranks;
+    g_autofree double *sums = g_new0(double, ranks);
+    g_autofree int *slots_used = g_new0(int, ranks);
     for (int slot = 0; slot < round->slots; slot++) {
-        const Times *times = times_of(round, rank, slot);
-        const double usual = fmax(times[FC_OUT].sum / (double)MAX(1, times[FC_OUT].count),
-                                  times[FC_IN].sum / (double)MAX(1, times[FC_IN].count));
-        const double longest = MAX(times[FC_OUT].longest, times[FC_IN].longest);
-        sum += usual + LOST_WAIT * (longest - usual);
-        used += longest > 0;
+        Times *sent = times_of(round, slot, FC_OUT);
+        Times *received = times_of(round, slot, FC_IN);
+        for (int rank = 0; rank < ranks; rank++) {
+            const double out = sent[rank].sum / (double)MAX(1, sent[rank].count);
+            const double in = received[rank].sum / (double)MAX(1, received[rank].count);
+            const double usual = MAX(out, in);
+            const double longest = MAX(sent[rank].longest, received[rank].longest);
+            sums[rank] += usual + LOST_WAIT * (longest - usual);
+            slots_used[rank] += longest > 0;
+            sent[rank] = received[rank] = (Times){0};
+        }
     }
-    return sum / MAX(1, used);
+    for (int rank = 0; rank < ranks; rank++) {
+        seconds[rank] += sums[rank] / MAX(1, slots_used[rank]);
+    }
 }
 
 void fc_round_close(FcRound *round, double *seconds) {
-    const FcTally *loads = &round->loads;
-    g_autofree float *busy = g_new0(float, loads->count);
-    for (size_t i = 0; i < loads->count; i++) {
-        busy[i] = (float)((double)loads->loads[i].weight /
-                          fc_link_bandwidth(round->comm->platform, loads->loads[i].link));
+    for (int i = 0; i < round->used_count; i++) {
+        const int link = round->used[i];
+        const int load = round->uses[link].load;
+        round->weights[link] += load;
+        round->uses[link].seconds = (float)(load / fc_link_bandwidth(round->comm->platform, link));
     }
-    for (guint index = 0, link = 0; index < round->routed->len; index++) {
+    for (guint index = 0, link = 0; index < round->routed_count; index++) {
         const Routed *routed = &g_array_index(round->routed, Routed, index);
         float slowest = 0;
         for (; link < routed->end_link; link++) {
-            const int place = loads->place_plus_one[g_array_index(round->links, int, link)] - 1;
-            slowest = MAX(slowest, busy[place]);
+            slowest = MAX(slowest, round->uses[g_array_index(round->links, int, link)].seconds);
         }
         note_message(round, &routed->message, slowest);
     }
-    for (int rank = 0; rank < round->comm->ranks; rank++) {
-        seconds[rank] += rank_seconds(round, rank);
+    add_rank_seconds(round, seconds);
+    while (round->used_count > 0) {
+        round->uses[round->used[--round->used_count]].load = 0;
     }
-    memset(round->times, 0, (size_t)round->comm->ranks * round->slots * 2 * sizeof(Times));
-    fc_tally_reset(&round->loads);
-    g_array_set_size(round->routed, 0);
-    g_array_set_size(round->links, 0);
+    round->routed_count = round->link_count = 0;
 }

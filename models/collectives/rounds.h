@@ -9,20 +9,20 @@
 /* One round's messages. Each thread has its own. */
 typedef struct FcRound FcRound;
 
-FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern);
+/* Every message's load is also added to `weights`, by link, when its round closes or before. */
+FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern, int64_t *weights);
 void fc_round_free(FcRound *round);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcRound, fc_round_free)
 
 typedef struct {
     int from; /* ranks */
     int to;
-    int slot;     /* its turn within the round */
-    int copy;     /* 0 where all copies take one path */
-    bool relays;  /* it stands also for what the other ranks of its node relay through it */
-    int64_t load; /* subflows on each link of its path */
+    int slot;    /* its turn within the round, times the copies, plus its copy where those differ */
+    bool relays; /* it stands also for what the other ranks of its node relay through it */
 } FcRoundMessage;
 
-void fc_round_add(FcRound *round, FcRoundMessage message, const FcPath *path);
+/* `load` is the subflows on each link of the path. */
+void fc_round_add(FcRound *round, FcRoundMessage message, int load, const FcPath *path);
 
 /* Adds each rank's time in the round, in seconds at wire rate for each byte of a subflow, to
  * `seconds`, and empties the round. */

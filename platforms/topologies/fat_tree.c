@@ -145,8 +145,10 @@ static void free_tree(gpointer fabric) {
     for (int level = 0; level < tree->level_count; level++) {
         g_free(tree->levels[level].parent);
         g_free(tree->levels[level].first_child);
+        g_free(tree->levels[level].ends);
         g_free(tree->levels[level].bundle_cables);
     }
+    g_free(tree->leaf_of_nic);
     g_free(tree->port_worth);
     g_free(tree);
 }

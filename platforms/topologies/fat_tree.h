@@ -11,6 +11,20 @@
 enum { FC_MOST_PLANES = 16 };
 enum { FC_FAT_TREE_PORT_TIER = FC_MOST_TIERS - 3 }; /* of a NIC's links to its planes */
 
+/* The cables numbered first, first + stride and so on. */
+typedef struct {
+    int first;
+    int count;
+    int stride;
+} FcCableRun;
+
+/* Where a route can go from a cable. */
+typedef struct {
+    FcCableRun beside;  /* its level's cables to the switch at its upper end */
+    FcCableRun beneath; /* the level below's, to the switch at its lower end */
+    FcCableRun onward;  /* the level above's, from the switch at its upper end */
+} FcCableEnds;
+
 typedef struct {
     int groups; /* in one plane, as are `parents` */
     int parents;
@@ -21,6 +35,7 @@ typedef struct {
     int width;        /* cables above one group */
     int block;        /* each run of so many cables is dealt round `spread` switches of its own */
     int spread;
+    FcCableEnds *ends; /* by cable of a group */
     int first_cable_link;
     int first_bundle_link; /* routing that spreads packets uses a group's cables as one link */
     double *bundle_cables; /* by bundle link: what it is worth in healthy cables; NULL for all */
@@ -33,11 +48,13 @@ typedef struct {
     bool spine; /* false where each rail is a tree of its own */
     double oversubscription;
     double pod_oversubscription;
-    int pod_nodes; /* all nodes where there are no pods */
-    int pod_rows;  /* leaves that a rail has in one pod */
-    int rows;      /* and in all pods */
-    int leaf_nics; /* of each of its nodes */
-    int leaves;    /* of one plane */
+    int pod_nodes;    /* all nodes where there are no pods */
+    int pod_rows;     /* leaves that a rail has in one pod */
+    int rows;         /* and in all pods */
+    int leaf_nics;    /* of each of its nodes */
+    int leaves;       /* of one plane */
+    int *leaf_of_nic; /* in plane 0 */
+    bool dead_cables; /* between switches or to planes */
     int first_port_link;
     double *port_worth; /* by NIC: the share of its rate that its ports leave it; NULL for all */
     int pod_level;      /* of the cables that leave a pod */
@@ -45,26 +62,12 @@ typedef struct {
     FcFatTreeLevel levels[FC_MOST_TIERS];
 } FcFatTree;
 
-/* The cables numbered first, first + stride and so on. */
-typedef struct {
-    int first;
-    int count;
-    int stride;
-} FcCableRun;
-
 static inline const FcFatTree *fc_fat_tree(const FcPlatform *platform) {
     return platform->fabric;
 }
 
-/* In plane 0. */
 static inline int fc_fat_tree_leaf(const FcPlatform *platform, int nic) {
-    const FcFatTree *tree = fc_fat_tree(platform);
-    const int node = nic / platform->nics_per_node;
-    const int rail = nic % platform->nics_per_node / tree->leaf_nics;
-    const int row = node < tree->pod_nodes ? node / platform->leaf_nodes
-                                           : node / tree->pod_nodes * tree->pod_rows +
-                                                 node % tree->pod_nodes / platform->leaf_nodes;
-    return tree->spine ? row * tree->rails + rail : rail * tree->rows + row;
+    return fc_fat_tree(platform)->leaf_of_nic[nic];
 }
 
 static inline int fc_fat_tree_group(const FcFatTree *tree, int leaf, int level) {
@@ -125,7 +128,8 @@ static inline int fc_fat_tree_switches_above(const FcFatTreeLevel *level) {
 bool fc_fat_tree_size(const FcXml *xml, const xmlNode *element, FcPlatform *platform,
                       GError **error);
 
-/* Sets `bundle_cables`, and the health of NICs in several planes, from that of the cables. */
+/* Sets `bundle_cables`, `dead_cables` and the health of NICs in several planes, from that of the
+ * cables. */
 void fc_fat_tree_rate_bundles(FcPlatform *platform);
 
 /* Switches of a tier in all planes; the leaves are tier 0. */

@@ -137,6 +137,9 @@ void fc_fat_tree_rate_bundles(FcPlatform *platform) {
     if (tree->planes > 1) {
         rate_nics(platform);
     }
+    for (int link = tree->first_port_link; link < platform->link_count; link++) {
+        tree->dead_cables |= !fc_link_alive(platform, link);
+    }
     g_autofree double *below = NULL;
     for (int l = 0; l < tree->level_count; l++) {
         FcFatTreeLevel *level = &tree->levels[l];

@@ -37,34 +37,55 @@ static int link_at(const Climb *climb, int l, FcDirection side) {
 }
 
 static int cable_in(FcCableRun run, uint32_t choice) {
-    return run.first + (int)(choice % (uint32_t)run.count) * run.stride;
+    return run.first + fc_remainder(choice, run.count) * run.stride;
+}
+
+static inline int cable_beneath(FcCableRun run, int l, FcDirection side, uint64_t hash, int tried) {
+    const uint32_t start =
+        run.count > 1 ? (uint32_t)(fc_hash(hash, 2 * (uint64_t)l + side) >> 33) : 0;
+    return cable_in(run, start + (uint32_t)tried);
+}
+
+static inline bool cable_alive(const Climb *climb, int l, FcDirection side) {
+    return !fc_fat_tree(climb->platform)->dead_cables ||
+           fc_link_alive(climb->platform, link_at(climb, l, side));
 }
 
 /* Takes `cable` at level `top`, and hashed cables from there down to one side's leaf, passing over
  * dead ones. False where they leave no way. */
-static bool reach_leaf(Climb *climb, int top, FcDirection side, int cable, uint64_t hash) {
+static bool search_for_leaf(Climb *climb, int top, FcDirection side, int cable, uint64_t hash) {
     int tried[FC_MOST_TIERS + 1];
     climb->cables[top][side] = cable;
-    if (!fc_link_alive(climb->platform, link_at(climb, top, side))) {
+    if (!cable_alive(climb, top, side)) {
         return false;
     }
     int l = top;
     tried[l] = 0;
     while (l > 0 && l <= top) {
-        const FcCableRun below = fc_fat_tree_cables_to(
-            level_at(climb, l - 1), fc_fat_tree_below(level_at(climb, l), climb->cables[l][side]));
+        const FcCableRun below = level_at(climb, l)->ends[climb->cables[l][side]].beneath;
         if (tried[l] == below.count) {
             l++;
             continue;
         }
-        const uint32_t start =
-            below.count > 1 ? (uint32_t)(fc_hash(hash, 2 * (uint64_t)l + side) >> 33) : 0;
-        climb->cables[l - 1][side] = cable_in(below, start + (uint32_t)tried[l]++);
-        if (fc_link_alive(climb->platform, link_at(climb, l - 1, side))) {
+        climb->cables[l - 1][side] = cable_beneath(below, l, side, hash, tried[l]++);
+        if (cable_alive(climb, l - 1, side)) {
             tried[--l] = 0;
         }
     }
     return l == 0;
+}
+
+/* The same; where nothing is dead, the first cables tried are the way. */
+static inline bool reach_leaf(Climb *climb, int top, FcDirection side, int cable, uint64_t hash) {
+    if (fc_fat_tree(climb->platform)->dead_cables) {
+        return search_for_leaf(climb, top, side, cable, hash);
+    }
+    for (int l = top; l > 0; l--) {
+        climb->cables[l][side] = cable;
+        cable = cable_beneath(level_at(climb, l)->ends[cable].beneath, l, side, hash, 0);
+    }
+    climb->cables[0][side] = cable;
+    return true;
 }
 
 /* The highest cable is drawn first, so switches are weighted by the cables that they have. */
@@ -74,8 +95,8 @@ static bool choose_by_hash(Climb *climb, uint64_t hash) {
     int up = 0;
     for (int attempt = 0; attempt < REHASHES; attempt++) {
         hash = fc_hash(hash, (uint64_t)attempt);
-        up = (int)((uint32_t)hash % (uint32_t)level->width);
-        const FcCableRun down = fc_fat_tree_cables_to(level, fc_fat_tree_above(level, up));
+        up = fc_remainder((uint32_t)hash, level->width);
+        const FcCableRun down = level->ends[up].beside;
         if (reach_leaf(climb, top, FC_OUT, up, hash) &&
             reach_leaf(climb, top, FC_IN, cable_in(down, (uint32_t)(hash >> 32)), hash)) {
             return true;
@@ -83,7 +104,7 @@ static bool choose_by_hash(Climb *climb, uint64_t hash) {
     }
     for (int tried = 0; tried < level->width; tried++) {
         up = (up + 1) % level->width;
-        const FcCableRun down = fc_fat_tree_cables_to(level, fc_fat_tree_above(level, up));
+        const FcCableRun down = level->ends[up].beside;
         const int ways = reach_leaf(climb, top, FC_OUT, up, hash) ? down.count : 0;
         for (int choice = 0; choice < ways; choice++) {
             if (reach_leaf(climb, top, FC_IN, cable_in(down, (uint32_t)choice), hash)) {
@@ -99,24 +120,25 @@ static bool choose_by_hash(Climb *climb, uint64_t hash) {
 static bool choose_by_destination(Climb *climb, int to_nic) {
     const FcPlatform *platform = climb->platform;
     const FcFatTree *tree = fc_fat_tree(platform);
+    const int node = fc_quotient(to_nic, platform->nics_per_node);
     const int node_on_leaf =
-        to_nic / platform->nics_per_node % tree->pod_nodes % platform->leaf_nodes;
+        fc_remainder(fc_remainder(node, tree->pod_nodes), platform->leaf_nodes);
     int turn = (climb->groups[0][FC_IN] * platform->leaf_nodes + node_on_leaf) * tree->leaf_nics +
-               to_nic % tree->leaf_nics;
-    for (int l = 0, at = 0; l < climb->levels; l++) {
-        const FcCableRun uplinks = fc_fat_tree_cables_from(level_at(climb, l), at);
+               fc_remainder(to_nic, tree->leaf_nics);
+    FcCableRun uplinks = {0, tree->levels->width, 1};
+    for (int l = 0; l < climb->levels; l++) {
         if (uplinks.count == 0) {
             return false;
         }
         const int cable = cable_in(uplinks, (uint32_t)turn);
         climb->cables[l][FC_OUT] = climb->cables[l][FC_IN] = cable;
-        if (!fc_link_alive(platform, link_at(climb, l, FC_OUT)) ||
-            !fc_link_alive(platform, link_at(climb, l, FC_IN))) {
+        if (!cable_alive(climb, l, FC_OUT) || !cable_alive(climb, l, FC_IN)) {
             return false;
         }
-        at = fc_fat_tree_above(level_at(climb, l), cable);
-        const FcCableRun parallel = fc_fat_tree_cables_to(level_at(climb, l), at);
-        turn = turn / uplinks.count * parallel.count + (cable - parallel.first) / parallel.stride;
+        const FcCableEnds *ends = &level_at(climb, l)->ends[cable];
+        turn = fc_quotient(turn, uplinks.count) * ends->beside.count +
+               fc_quotient(cable - ends->beside.first, ends->beside.stride);
+        uplinks = ends->onward;
     }
     return true;
 }
@@ -128,11 +150,10 @@ static int live_planes(Climb *climb, int from_nic, int to_nic, int *planes) {
     int count = 0;
     for (climb->plane = 0; climb->plane < tree->planes; climb->plane++) {
         const bool plugged =
-            tree->planes == 1 ||
+            !tree->dead_cables || tree->planes == 1 ||
             (fc_link_alive(platform, fc_fat_tree_port(tree, from_nic, climb->plane, FC_OUT)) &&
              fc_link_alive(platform, fc_fat_tree_port(tree, to_nic, climb->plane, FC_IN)));
-        if (plugged &&
-            (platform->dead_parts->len == 0 || climb->levels == 0 || choose_by_hash(climb, 0))) {
+        if (plugged && (!tree->dead_cables || climb->levels == 0 || choose_by_hash(climb, 0))) {
             planes[count++] = climb->plane;
         }
     }
@@ -150,8 +171,8 @@ static void add_bundles(const Climb *climb, FcPath *path) {
 static int plane_turn(const FcPlatform *platform, const FcConnection *connection, int from_nic,
                       int to_nic) {
     const int nics = platform->nics_per_node;
-    return connection->queue_pair + from_nic / nics + from_nic % nics + to_nic / nics +
-           to_nic % nics;
+    return connection->queue_pair + fc_quotient(from_nic, nics) + fc_remainder(from_nic, nics) +
+           fc_quotient(to_nic, nics) + fc_remainder(to_nic, nics);
 }
 
 bool fc_fat_tree_join_nics(const FcPlatform *platform, const FcConnection *connection, int from_nic,
@@ -172,7 +193,8 @@ bool fc_fat_tree_join_nics(const FcPlatform *platform, const FcConnection *conne
     }
     climb.plane = 0;
     if (tree->planes > 1) {
-        climb.plane = planes[plane_turn(platform, connection, from_nic, to_nic) % live];
+        climb.plane =
+            planes[fc_remainder(plane_turn(platform, connection, from_nic, to_nic), live)];
         fc_path_add(path, fc_fat_tree_port(tree, from_nic, climb.plane, FC_OUT));
         fc_path_add(path, fc_fat_tree_port(tree, to_nic, climb.plane, FC_IN));
     }

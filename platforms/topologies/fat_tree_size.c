@@ -188,6 +188,37 @@ static bool number_links(FcPlatform *platform) {
     return true;
 }
 
+/* An all-to-all asks for these hundreds of millions of times. */
+static void tabulate(FcPlatform *platform) {
+    FcFatTree *tree = platform->fabric;
+    const int nics = platform->nics_per_node;
+    tree->leaf_of_nic = g_new(int, (size_t)platform->nodes *nics);
+    for (int node = 0; node < platform->nodes; node++) {
+        const int row =
+            node / tree->pod_nodes * tree->pod_rows + node % tree->pod_nodes / platform->leaf_nodes;
+        for (int nic = 0; nic < nics; nic++) {
+            const int rail = fc_quotient(nic, tree->leaf_nics);
+            tree->leaf_of_nic[node * nics + nic] =
+                tree->spine ? row * tree->rails + rail : rail * tree->rows + row;
+        }
+    }
+    for (int l = 0; l < tree->level_count; l++) {
+        FcFatTreeLevel *level = &tree->levels[l];
+        level->ends = g_new0(FcCableEnds, level->width);
+        for (int cable = 0; cable < level->width; cable++) {
+            const int above = fc_fat_tree_above(level, cable);
+            level->ends[cable].beside = fc_fat_tree_cables_to(level, above);
+            if (l > 0) {
+                level->ends[cable].beneath =
+                    fc_fat_tree_cables_to(level - 1, fc_fat_tree_below(level, cable));
+            }
+            if (l + 1 < tree->level_count) {
+                level->ends[cable].onward = fc_fat_tree_cables_from(level + 1, above);
+            }
+        }
+    }
+}
+
 bool fc_fat_tree_size(const FcXml *xml, const xmlNode *element, FcPlatform *platform,
                       GError **error) {
     FcFatTree *tree = platform->fabric;
@@ -196,8 +227,11 @@ bool fc_fat_tree_size(const FcXml *xml, const xmlNode *element, FcPlatform *plat
     }
     const bool stacked =
         tree->level_count == 0 || (has_pods(platform) ? stack_pods(platform) : stack_evenly(tree));
-    return (stacked && number_links(platform)) ||
-           fc_xml_fail(xml, element, "radix", error,
-                       "%d nodes need too many tiers of %d-port switches; use a larger radix",
-                       platform->nodes, tree->radix);
+    if (!stacked || !number_links(platform)) {
+        return fc_xml_fail(xml, element, "radix", error,
+                           "%d nodes need too many tiers of %d-port switches; use a larger radix",
+                           platform->nodes, tree->radix);
+    }
+    tabulate(platform);
+    return true;
 }

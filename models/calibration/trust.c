@@ -89,6 +89,7 @@ bool fc_call_trust(const FcConcurrentPredictions *run, int index, const FcCalibr
         judge_sites(&run->calls[index], prediction, trust, warnings);
     }
     warn_of_incast(own_first, run->count, warnings);
+    fc_warn_of_sampling(prediction, warnings);
     if (prediction->rough) {
         fc_lines_add(warnings,
                      "the ranks of %s drift apart on this fabric, which streams follow only "
@@ -114,6 +115,15 @@ void fc_warn_of_calibration(const FcCalibration *calibration, const char *origin
                      "%s misses some of its own measurements by a factor of %.1f without a "
                      "correction fitted to them, so its intervals are wide",
                      origin, worst);
+    }
+}
+
+void fc_warn_of_sampling(const FcPrediction *prediction, GPtrArray *warnings) {
+    if (prediction->listed_share < 1) {
+        fc_lines_add(warnings,
+                     "%s has too many messages to follow each, so its time is approximate: it is "
+                     "scaled up from %.2g%% of its steps, spread evenly",
+                     fc_algo_name(prediction->choice.scheme.algo), 100 * prediction->listed_share);
     }
 }
 

@@ -57,7 +57,7 @@ static double loop_bytes(const FcSchedule *schedule, const FcPattern *pattern,
 static double connection_count(const FcPattern *pattern) {
     return pattern->shape == FC_PATTERN_ALL_PAIRS
                ? pattern->member_count * (pattern->member_count - 1.0)
-               : pattern->edge_count;
+               : pattern->edge_count * fc_steps_each(pattern);
 }
 
 double fc_chunk_flow_count(const FcSchedule *schedule, int first, int end, const FcCosts *costs) {

@@ -25,6 +25,14 @@ static int most_switches(const FcTraffic *traffic) {
     return most;
 }
 
+static double listed_share(const FcSchedule *schedule) {
+    double least = 1;
+    for (int pattern = 0; pattern < (int)schedule->patterns->len; pattern++) {
+        least = fmin(least, 1 / fc_steps_each(fc_schedule_pattern(schedule, pattern)));
+    }
+    return least;
+}
+
 static void name_call(FcTimeline *timeline, const FcCall *call, const FcChoice *choice) {
     g_autofree char *size = fc_format_size(choice->bytes);
     g_autofree char *name = g_strdup_printf("%s, %s, %d ranks, %s", fc_op_name(call->op), size,
@@ -51,12 +59,12 @@ bool fc_predict_check(const FcParameters *parameters, const FcRunOptions *option
     g_autoptr(FcSchedule) schedule = fc_algorithm_build(call->comm, costed.choice.scheme);
     const double flows =
         fc_chunk_flow_count(schedule, 0, (int)schedule->patterns->len, &costed.costs);
-    return flows <= FC_MOST_CHUNK_FLOWS ||
+    return flows <= call->comm->most_messages ||
            fc_fail(
                error,
                "%.0f bytes on %d ranks are %.0f flows at chunk resolution, and the limit is %d; "
                "use fewer nodes, a smaller size, or stream resolution",
-               costed.choice.bytes, ranks, flows, FC_MOST_CHUNK_FLOWS);
+               costed.choice.bytes, ranks, flows, call->comm->most_messages);
 }
 
 /* The longest time for which links, and not its own pace, held back one of a call's flows. */
@@ -125,6 +133,7 @@ bool fc_predict(FcRouteCache *routes, const FcParameters *parameters, const FcRu
                                         .transfer_seconds = tasks[i].transfer_seconds,
                                         .switches = most_switches(lowered.traffic),
                                         .in_flight = fc_in_flight(&lowered),
+                                        .listed_share = listed_share(lowered.traffic->schedule),
                                         .rough = tasks[i].rough};
     }
     fc_set_capacities(plan, &network, &lowered.costs);

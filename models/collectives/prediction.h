@@ -28,5 +28,6 @@ typedef struct {
     FcBusyLink busiest[FC_BUSIEST_LINKS];
     int busiest_count;
     FcInFlight in_flight;
-    bool rough; /* ranks drift apart, and there are too many to follow one by one */
+    double listed_share; /* of its steps: 1, or less where they are timed from a sample */
+    bool rough;          /* ranks drift apart, and there are too many to follow one by one */
 } FcPrediction;

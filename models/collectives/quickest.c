@@ -68,7 +68,7 @@ static double first_rank_seconds(const FcSchedule *schedule, const FcPattern *pa
         total += fmax(0, seconds - in_step);
         in_step = fmax(in_step, seconds);
     }
-    return total;
+    return total * fc_steps_each(pattern);
 }
 
 /* What the stepwise patterns' travel along one axis takes, were it spread over all its cables. */
@@ -91,7 +91,9 @@ static double axis_seconds(const FcSchedule *schedule, const FcCosts *costs, int
             const int apart = abs(at[edges[e].from] - at[edges[e].to]) % period;
             shares += (int64_t)MIN(apart, period - apart) * edges[e].shares.count;
         }
-        travel += shares > 0 ? (double)shares * pattern->copies * fc_pattern_share(pattern) : 0;
+        travel += shares > 0 ? (double)shares * pattern->copies * fc_pattern_share(pattern) *
+                                   fc_steps_each(pattern)
+                             : 0;
     }
     const int cables = 2 * fc_ceil_div(platform->nics_per_node - 2 * axis, 2 * torus->axes);
     return travel * costs->choice.bytes /

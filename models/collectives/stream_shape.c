@@ -65,6 +65,7 @@ static double send_seconds(const Stream *stream, const FcEdgeKind *kind,
  * in a hop; in a pipeline only the receiver waits for it. */
 static double critical_path(const Stream *stream) {
     const bool both_ends = stream->pattern->shape == FC_PATTERN_STEPS;
+    const bool sampled = stream->pattern->steps_left_out > 0;
     const int count = stream->pattern->edge_count;
     double *ready = stream->scratch;
     const int *meeting = stream->pattern->meeting_steps;
@@ -74,10 +75,14 @@ static double critical_path(const Stream *stream) {
         met = stream->edges[first].step == meeting[0] || stream->edges[first].step == meeting[1]
                   ? longest
                   : met;
+        double start = 0;
         for (; end < count && stream->edges[end].step == stream->edges[first].step; end++) {
             const int from = 2 * stream->edges[end].from;
             const int to = 2 * stream->edges[end].to;
-            const double start = both_ends ? MAX(ready[from], ready[to]) : MAX(met, ready[from]);
+            const double own = both_ends ? MAX(ready[from], ready[to]) : MAX(met, ready[from]);
+            /* Ranks that a chain reached in steps that are left out are as far on as the one
+             * before. */
+            start = sampled && own == 0 ? start : own;
             const double arrival = start + stream->seconds[stream->edge_kind[end]];
             ready[to + 1] = MAX(ready[to + 1], arrival);
             ready[from + 1] = both_ends ? MAX(ready[from + 1], arrival) : ready[from + 1];
@@ -92,7 +97,7 @@ static double critical_path(const Stream *stream) {
         ready[2 * stream->edges[e].from] = ready[2 * stream->edges[e].from + 1] = 0;
         ready[2 * stream->edges[e].to] = ready[2 * stream->edges[e].to + 1] = 0;
     }
-    return longest;
+    return longest * fc_steps_each(stream->pattern);
 }
 
 static void add_latencies(const Stream *stream) {
@@ -215,7 +220,7 @@ static double spread_within_steps(const Stream *stream) {
         }
         spread += slowest - quickest;
     }
-    return spread;
+    return spread * fc_steps_each(stream->pattern);
 }
 
 static FcStreamShape shape_steps(const Stream *stream) {
@@ -239,7 +244,8 @@ static FcStreamShape shape_steps(const Stream *stream) {
     shape.drain = fmax(0, critical_path(stream) - shape.transfer_seconds);
     shape.uneven = spread > NEGLIGIBLE_SPREAD * shape.transfer_seconds;
     shape.drifts = spread > NEGLIGIBLE_SPREAD * (shape.transfer_seconds + shape.drain);
-    shape.runs[0] = (FcStreamRun){stream->share_bytes, shape.transfer_seconds};
+    shape.runs[0] =
+        (FcStreamRun){stream->share_bytes * fc_steps_each(stream->pattern), shape.transfer_seconds};
     return shape;
 }
 

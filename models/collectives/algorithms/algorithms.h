@@ -25,10 +25,8 @@ void fc_build_sends(FcSchedule *schedule, FcScheme scheme);
 
 const char *fc_mesh_obstacle(const FcCommunicator *comm, FcOp op);
 const char *fc_levels_obstacle(const FcCommunicator *comm, FcOp op);
-const char *fc_staged_obstacle(const FcCommunicator *comm, FcOp op);
 void fc_build_levels(FcSchedule *schedule, FcScheme scheme);
 
-const char *fc_pairwise_obstacle(const FcCommunicator *comm, FcOp op);
 void fc_build_pairwise(FcSchedule *schedule, FcScheme scheme);
 
 const char *fc_pipeline_obstacle(const FcCommunicator *comm, FcOp op);

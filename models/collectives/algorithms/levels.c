@@ -4,8 +4,6 @@
 #include "models/collectives/algorithms/patterns.h"
 
 enum { BEFORE, INTO_SUPERNODE, BETWEEN, OUT_OF_SUPERNODE, AFTER };
-#define MOST_STAGED_MESSAGES 1e7
-#define MOST_PAIRWISE_MESSAGES 8e7
 
 const char *fc_mesh_obstacle(const FcCommunicator *comm, G_GNUC_UNUSED FcOp op) {
     return comm->placement.node_count > 1 ? "it works inside one server only" : NULL;
@@ -13,13 +11,6 @@ const char *fc_mesh_obstacle(const FcCommunicator *comm, G_GNUC_UNUSED FcOp op) 
 
 const char *fc_levels_obstacle(const FcCommunicator *comm, G_GNUC_UNUSED FcOp op) {
     return comm->placement.node_count == 1 ? "it runs between servers, and this job has one" : NULL;
-}
-
-const char *fc_staged_obstacle(const FcCommunicator *comm, FcOp op) {
-    if ((double)comm->ranks * comm->placement.node_count > MOST_STAGED_MESSAGES) {
-        return "it would take more than ten million messages, the most that is simulated";
-    }
-    return fc_levels_obstacle(comm, op);
 }
 
 static void add_between_group(FcSchedule *schedule, FcPattern pattern, FcGroup group,
@@ -157,13 +148,6 @@ void fc_build_levels(FcSchedule *schedule, FcScheme scheme) {
         add_between(schedule, scheme, FC_AXES_ALL, ranks);
         fc_add_node_meshes(schedule, joined, FC_OP_ALL_GATHER);
     }
-}
-
-const char *fc_pairwise_obstacle(const FcCommunicator *comm, FcOp op) {
-    if ((double)comm->ranks * comm->ranks > MOST_PAIRWISE_MESSAGES) {
-        return "it would take more than 80 million messages, the most that is simulated";
-    }
-    return fc_levels_obstacle(comm, op);
 }
 
 /* Naming pairwise does away with the levels: every rank meets every other in turn. */

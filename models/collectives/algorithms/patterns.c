@@ -2,9 +2,34 @@
 
 #include "base/integers.h"
 
+#include <math.h>
+
+enum { FEWEST_SAMPLED_STEPS = 16 };
+#define GOLDEN_RATIO 1.618033988749895
+
 static void open_steps(FcSchedule *schedule, FcPattern pattern, FcGroup group) {
     pattern.shape = FC_PATTERN_STEPS;
     fc_schedule_add_pattern(schedule, pattern, group.ranks, group.count);
+}
+
+/* Opens a pattern that has a step for each member but one, in a call of so many `messages`. Returns
+ * how many steps to list. */
+static int open_sampled_steps(FcSchedule *schedule, FcPattern pattern, FcGroup group,
+                              double messages) {
+    const int steps = group.count - 1;
+    const double affordable = floor(steps * (schedule->comm->most_messages / fmax(1, messages)));
+    const int listed = (int)fmin(steps, fmax(FEWEST_SAMPLED_STEPS, affordable));
+    pattern.steps_left_out = listed < steps ? (double)steps / listed - 1 : 0;
+    open_steps(schedule, pattern, group);
+    return listed;
+}
+
+/* One from each of `listed` even runs. Its place in the run varies, as a fixed stride could fall
+ * in with the size of a leaf or the length of an axis. */
+static int sampled_step(FcGroup group, int index, int listed) {
+    const int64_t first = (int64_t)index * (group.count - 1) / listed;
+    const int64_t length = (index + 1LL) * (group.count - 1) / listed - first;
+    return (int)first + (int)((double)length * fmod(index * GOLDEN_RATIO, 1));
 }
 
 static void send(FcSchedule *schedule, FcGroup group, int from, int to, int step, FcShares shares,
@@ -43,17 +68,19 @@ void fc_add_ring(FcSchedule *schedule, FcPattern pattern, FcGroup group, FcOp op
 }
 
 void fc_add_chain(FcSchedule *schedule, FcPattern pattern, FcGroup group, FcOp op) {
-    open_steps(schedule, pattern, group);
     const int last = group.count - 1;
-    for (int step = 0; step < last; step++) {
+    const int listed = open_sampled_steps(schedule, pattern, group,
+                                          op == FC_OP_REDUCE ? 0 : last * (last + 1.0) / 2);
+    for (int index = 0; index < listed; index++) {
+        const int step = sampled_step(group, index, listed);
         if (op == FC_OP_REDUCE) {
-            send(schedule, group, last - step, last - step - 1, step, (FcShares){0, group.count, 1},
-                 true);
+            send(schedule, group, last - step, last - step - 1, index,
+                 (FcShares){0, group.count, 1}, true);
             continue;
         }
         /* The farthest member's share leaves first. */
         for (int from = 0; from <= step; from++) {
-            send(schedule, group, from, from + 1, step, fc_one_share(last - step + from), false);
+            send(schedule, group, from, from + 1, index, fc_one_share(last - step + from), false);
         }
     }
 }
@@ -160,11 +187,13 @@ void fc_add_halving_doubling(FcSchedule *schedule, FcPattern pattern, FcGroup gr
 }
 
 void fc_add_pairwise(FcSchedule *schedule, FcPattern pattern, FcGroup group) {
-    open_steps(schedule, pattern, group);
-    for (int step = 0; step + 1 < group.count; step++) {
+    const int listed =
+        open_sampled_steps(schedule, pattern, group, schedule->comm->ranks * (group.count - 1.0));
+    for (int index = 0; index < listed; index++) {
+        const int distance = 1 + sampled_step(group, index, listed);
         for (int from = 0; from < group.count; from++) {
-            const int to = (from + step + 1) % group.count;
-            send(schedule, group, from, to, step, fc_one_share(to), false);
+            const int to = (from + distance) % group.count;
+            send(schedule, group, from, to, index, fc_one_share(to), false);
         }
     }
 }

@@ -81,9 +81,10 @@ typedef struct {
     double divisor; /* the message over one share of the whole part */
     int summing_steps; /* of a ring; `copying_steps` follow them */
     int copying_steps;
-    FcHop pair_hop;       /* of all pairs */
-    int peers_at_once;    /* likewise: the other nodes that a rank serves in a round; 0 for all */
-    int meeting_steps[2]; /* where islands are folded: all start these steps together */
+    FcHop pair_hop;        /* of all pairs */
+    int peers_at_once;     /* likewise: the other nodes that a rank serves in a round; 0 for all */
+    int meeting_steps[2];  /* where islands are folded: all start these steps together */
+    double steps_left_out; /* for each that is listed, where those are a sample */
     int first_member;
     int member_count;
     int first_edge;
@@ -160,6 +161,11 @@ static inline int fc_schedule_vertices(const FcSchedule *schedule) {
 double fc_pattern_share(const FcPattern *pattern);
 
 int fc_pattern_steps(const FcSchedule *schedule, const FcPattern *pattern);
+
+/* The steps that each listed one stands for. */
+static inline double fc_steps_each(const FcPattern *pattern) {
+    return 1 + pattern->steps_left_out;
+}
 
 /* An edge as it runs at one step. `index` is the same for every use of it within the pattern. */
 typedef struct {

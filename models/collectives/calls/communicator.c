@@ -104,6 +104,7 @@ static void find_connections(FcCommunicator *comm, const FcPlatform *platform,
     comm->settings.queue_pairs = MAX(1, settings->queue_pairs);
     comm->settings.no_pxn |= fc_pxn_lacking(platform) != NULL;
     comm->seed = seed;
+    comm->most_messages = FC_MOST_MESSAGES;
     for (int rank = 0; rank < comm->ranks; rank++) {
         comm->sites += comm->site_ranks[fc_site_of_gpu(platform, comm->gpus[rank])]++ == 0;
     }

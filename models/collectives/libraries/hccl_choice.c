@@ -4,13 +4,7 @@
 
 #include <math.h>
 
-enum {
-    TASK_BUDGET = 65535,
-    MOST_SERVERS_ON_A_RING = 3,
-    FEWEST_SERVERS_TO_HALVE = 8,
-    /* Ours, not HCCL's: a scatter's messages round a ring grow with the square of the servers. */
-    MOST_SERVERS_ON_A_SCATTER_RING = 2048
-};
+enum { TASK_BUDGET = 65535, MOST_SERVERS_ON_A_RING = 3, FEWEST_SERVERS_TO_HALVE = 8 };
 
 /* The default of HCCL_MULTI_QP_THRESHOLD. */
 #define QUEUE_PAIR_BYTES (512 * FC_KIB)
@@ -44,8 +38,7 @@ static FcAlgo between_servers(const FcCommunicator *comm, FcOp op, double bytes)
                : mesh                        ? usual
                                              : FC_ALGO_RING;
     case FC_OP_SCATTER:
-        return usual == FC_ALGO_NHR || servers > MOST_SERVERS_ON_A_SCATTER_RING ? FC_ALGO_NHR
-                                                                                : FC_ALGO_RING;
+        return usual == FC_ALGO_NHR ? FC_ALGO_NHR : FC_ALGO_RING;
     default:
         /* The 910B counts steps, and up to three servers a ring has no more than the others. */
         return !mesh                               ? usual

@@ -1,0 +1,68 @@
+/* Calls of too many messages to list are timed from a sample of their steps. */
+#include "base/units.h"
+#include "models/calibration/calibration.h"
+#include "tests/support/checks.h"
+#include "tests/support/jobs.h"
+
+#define TREE "ascend910b-fattree-1024"
+#define SERVERS "node.count=512 "
+#define SIZE (64 * FC_MIB)
+
+static FcPrediction predict(const FcCommunicator *comm, FcOp op, FcAlgo algo) {
+    return predict_with(&fc_default_calibration()->parameters, (FcRunOptions){0},
+                        (FcCall){comm, op, SIZE, algo, FC_PROTO_AUTO});
+}
+
+/* A quarter of these steps is 127, where a job of 16,384 NPUs lists 305. */
+static void a_sample_agrees_with_every_step(G_GNUC_UNUSED void **state) {
+    static const struct {
+        const char *source;
+        const char *changes;
+        FcOp op;
+        FcAlgo algo;
+    } JOBS[] = {
+        {TREE, SERVERS, FC_OP_ALLTOALL, FC_ALGO_STAGED},
+        {TREE, SERVERS "fat-tree.radix=16 fat-tree.routing=ecmp", FC_OP_ALLTOALL, FC_ALGO_STAGED},
+        {TREE, SERVERS "fat-tree.oversubscription=3 fat-tree.routing=static", FC_OP_ALLTOALL,
+         FC_ALGO_STAGED},
+        {TREE, SERVERS "fat-tree.oversubscription=3", FC_OP_ALLTOALL, FC_ALGO_PAIRWISE},
+        {TREE, SERVERS "!node3/nic0=0.1", FC_OP_ALLTOALL, FC_ALGO_PAIRWISE},
+        {"ascend910c-torus3d-4096", NULL, FC_OP_ALLTOALL, FC_ALGO_STAGED},
+        {TREE, SERVERS, FC_OP_SCATTER, FC_ALGO_RING},
+        {TREE, SERVERS "!node300/nic0=0.1", FC_OP_SCATTER, FC_ALGO_RING},
+    };
+    for (size_t i = 0; i < (UNDER_SANITIZERS ? 2 : G_N_ELEMENTS(JOBS)); i++) {
+        g_autoptr(FcPlatform) platform = make_platform(JOBS[i].source, JOBS[i].changes);
+        g_autoptr(FcCommunicator) comm = make_job(platform, 0, 1);
+        const FcPrediction whole = predict(comm, JOBS[i].op, JOBS[i].algo);
+        comm->most_messages = 512 * 511 / (JOBS[i].op == FC_OP_SCATTER ? 8 : 4);
+        const FcPrediction sampled = predict(comm, JOBS[i].op, JOBS[i].algo);
+        assert_close(whole.listed_share, 1, 0);
+        assert_close(sampled.listed_share, 0.25, 0.01);
+        assert_close(sampled.seconds, whole.seconds, 0.01);
+    }
+}
+
+/* With nothing but wires, each step takes one share over one NIC. */
+static void the_library_keeps_its_algorithm_at_any_size(G_GNUC_UNUSED void **state) {
+    const FcParameters ideal = ideal_parameters();
+    g_autoptr(FcPlatform) platform = make_platform(TREE, "node.count=3300");
+    g_autoptr(FcCommunicator) comm = make_job(platform, 0, 1);
+    comm->most_messages = 100000;
+    static const FcOp OPS[] = {FC_OP_ALLTOALL, FC_OP_SCATTER};
+    for (size_t i = 0; i < G_N_ELEMENTS(OPS); i++) {
+        const FcPrediction prediction = predict_with(
+            &ideal, (FcRunOptions){0}, (FcCall){comm, OPS[i], SIZE, FC_ALGO_AUTO, FC_PROTO_AUTO});
+        assert_int_equal(prediction.choice.scheme.algo, i == 0 ? FC_ALGO_STAGED : FC_ALGO_RING);
+        assert_close(prediction.transfer_seconds, 3299 * (SIZE / 3300.0) / platform->nic_bandwidth,
+                     1e-6);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sample_agrees_with_every_step),
+        cmocka_unit_test(the_library_keeps_its_algorithm_at_any_size),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

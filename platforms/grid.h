@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/integers.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -68,7 +70,8 @@ static inline int fc_grid_place(const FcGrid *grid, int node) {
 }
 
 static inline int fc_grid_coordinate(const FcGrid *grid, int node, int axis) {
-    return fc_grid_place(grid, node) / grid->stride[axis] % grid->size[axis];
+    return fc_remainder(fc_quotient(fc_grid_place(grid, node), grid->stride[axis]),
+                        grid->size[axis]);
 }
 
 static inline bool fc_grid_axis_is_long(const FcGrid *grid, int axis) {

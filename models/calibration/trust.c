@@ -119,11 +119,11 @@ void fc_warn_of_calibration(const FcCalibration *calibration, const char *origin
 }
 
 void fc_warn_of_sampling(const FcPrediction *prediction, GPtrArray *warnings) {
-    if (prediction->listed_share < 1) {
+    if (prediction->routed_share < 1) {
         fc_lines_add(warnings,
                      "%s has too many messages to follow each, so its time is approximate: it is "
-                     "scaled up from %.2g%% of its steps, spread evenly",
-                     fc_algo_name(prediction->choice.scheme.algo), 100 * prediction->listed_share);
+                     "scaled up from %.2g%% of them, spread evenly",
+                     fc_algo_name(prediction->choice.scheme.algo), 100 * prediction->routed_share);
     }
 }
 

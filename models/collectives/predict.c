@@ -25,10 +25,12 @@ static int most_switches(const FcTraffic *traffic) {
     return most;
 }
 
-static double listed_share(const FcSchedule *schedule) {
+static double routed_share(const FcTraffic *traffic) {
+    const FcSchedule *schedule = traffic->schedule;
     double least = 1;
     for (int pattern = 0; pattern < (int)schedule->patterns->len; pattern++) {
-        least = fmin(least, 1 / fc_steps_each(fc_schedule_pattern(schedule, pattern)));
+        least = fmin(least, (1 - traffic->patterns[pattern].share_left_out) /
+                                fc_steps_each(fc_schedule_pattern(schedule, pattern)));
     }
     return least;
 }
@@ -59,12 +61,17 @@ bool fc_predict_check(const FcParameters *parameters, const FcRunOptions *option
     g_autoptr(FcSchedule) schedule = fc_algorithm_build(call->comm, costed.choice.scheme);
     const double flows =
         fc_chunk_flow_count(schedule, 0, (int)schedule->patterns->len, &costed.costs);
-    return flows <= call->comm->most_messages ||
+    bool sampled = false;
+    for (int pattern = 0; pattern < (int)schedule->patterns->len; pattern++) {
+        sampled |= fc_schedule_pattern(schedule, pattern)->steps_left_out > 0;
+    }
+    const int limit = sampled ? call->comm->limits.messages : FC_MOST_CHUNK_FLOWS;
+    return (flows <= limit && !sampled) ||
            fc_fail(
                error,
                "%.0f bytes on %d ranks are %.0f flows at chunk resolution, and the limit is %d; "
                "use fewer nodes, a smaller size, or stream resolution",
-               costed.choice.bytes, ranks, flows, call->comm->most_messages);
+               costed.choice.bytes, ranks, flows, limit);
 }
 
 /* The longest time for which links, and not its own pace, held back one of a call's flows. */
@@ -133,7 +140,7 @@ bool fc_predict(FcRouteCache *routes, const FcParameters *parameters, const FcRu
                                         .transfer_seconds = tasks[i].transfer_seconds,
                                         .switches = most_switches(lowered.traffic),
                                         .in_flight = fc_in_flight(&lowered),
-                                        .listed_share = listed_share(lowered.traffic->schedule),
+                                        .routed_share = routed_share(lowered.traffic),
                                         .rough = tasks[i].rough};
     }
     fc_set_capacities(plan, &network, &lowered.costs);

@@ -12,6 +12,8 @@ typedef struct {
     GArray *tiers;        /* or NULL; gets the first call's FcTierLoad, unless links are skipped */
 } FcRunOptions;
 
+enum { FC_MOST_CHUNK_FLOWS = 5000000 };
+
 /* Fails, without routing anything, for a call that is too large for these options. fc_predict()
  * makes the same check, and it alone counts the chunks of an algorithm that is yet to be found. */
 bool fc_predict_check(const FcParameters *parameters, const FcRunOptions *options,

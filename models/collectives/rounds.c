@@ -26,9 +26,8 @@ typedef union {
 
 struct FcRound {
     const FcCommunicator *comm;
-    int slots;     /* of a rank, with all copies */
-    int first_nic; /* the link after the GPUs' */
-    int64_t *weights;
+    int slots;      /* of a rank, with all copies */
+    int first_nic;  /* the link after the GPUs' */
     int *home_nics; /* by place in a node */
     Use *uses;      /* by link */
     int *used;      /* the links whose use is not 0 */
@@ -40,7 +39,7 @@ struct FcRound {
     Times *times; /* [slot][FcDirection][rank] */
 };
 
-FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern, int64_t *weights) {
+FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern) {
     const FcCommunicator *comm = schedule->comm;
     const FcPlatform *platform = comm->platform;
     FcRound *round = g_new(FcRound, 1);
@@ -54,7 +53,6 @@ FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern, int6
                        .routed = g_array_new(FALSE, FALSE, sizeof(Routed)),
                        .links = g_array_new(FALSE, FALSE, sizeof(int)),
                        .times = g_new0(Times, (size_t)comm->ranks * slots * 2)};
-    round->weights = weights;
     for (int rank = 0; rank < comm->placement.per_node; rank++) {
         round->home_nics[rank] = fc_home_nic(platform, fc_local_gpu(platform, comm->gpus[rank]));
     }
@@ -77,15 +75,12 @@ void fc_round_add(FcRound *round, FcRoundMessage message, int load, const FcPath
     int *next = first;
     for (int i = 0; i < path->count; i++) {
         const int link = path->links[i];
-        if (link < round->first_nic) {
-            round->weights[link] += load;
-            continue;
-        }
         if (round->uses[link].load == 0) {
             round->used[round->used_count++] = link;
         }
         round->uses[link].load += load;
-        *next++ = link;
+        *next = link;
+        next += link >= round->first_nic;
     }
     round->link_count += (guint)(next - first);
     *FC_ARRAY_SLOT(round->routed, Routed, round->routed_count) =
@@ -118,7 +113,7 @@ static void note_message(const FcRound *round, const FcRoundMessage *message, fl
 }
 
 /* A rank's slots share its NIC, so it goes at their mean pace. */
-static void add_rank_seconds(const FcRound *round, double *seconds) {
+static void add_rank_seconds(const FcRound *round, int stands_for, double *seconds) {
     const int ranks = round->comm->ranks;
     g_autofree double *sums = g_new0(double, ranks);
     g_autofree int *slots_used = g_new0(int, ranks);
@@ -136,15 +131,15 @@ static void add_rank_seconds(const FcRound *round, double *seconds) {
         }
     }
     for (int rank = 0; rank < ranks; rank++) {
-        seconds[rank] += sums[rank] / MAX(1, slots_used[rank]);
+        seconds[rank] += stands_for * sums[rank] / MAX(1, slots_used[rank]);
     }
 }
 
-void fc_round_close(FcRound *round, double *seconds) {
+void fc_round_close(FcRound *round, int stands_for, int64_t *weights, double *seconds) {
     for (int i = 0; i < round->used_count; i++) {
         const int link = round->used[i];
         const int load = round->uses[link].load;
-        round->weights[link] += load;
+        weights[link] += (int64_t)load * stands_for;
         round->uses[link].seconds = (float)(load / fc_link_bandwidth(round->comm->platform, link));
     }
     for (guint index = 0, link = 0; index < round->routed_count; index++) {
@@ -155,7 +150,7 @@ void fc_round_close(FcRound *round, double *seconds) {
         }
         note_message(round, &routed->message, slowest);
     }
-    add_rank_seconds(round, seconds);
+    add_rank_seconds(round, stands_for, seconds);
     while (round->used_count > 0) {
         round->uses[round->used[--round->used_count]].load = 0;
     }

@@ -9,8 +9,7 @@
 /* One round's messages. Each thread has its own. */
 typedef struct FcRound FcRound;
 
-/* Every message's load is also added to `weights`, by link, when its round closes or before. */
-FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern, int64_t *weights);
+FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern);
 void fc_round_free(FcRound *round);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FcRound, fc_round_free)
 
@@ -24,6 +23,6 @@ typedef struct {
 /* `load` is the subflows on each link of the path. */
 void fc_round_add(FcRound *round, FcRoundMessage message, int load, const FcPath *path);
 
-/* Adds each rank's time in the round, in seconds at wire rate for each byte of a subflow, to
- * `seconds`, and empties the round. */
-void fc_round_close(FcRound *round, double *seconds);
+/* Empties the round, which `stands_for` so many. Adds its loads to `weights`, by link, and each
+ * rank's time, in seconds at wire rate for each byte of a subflow, to `seconds`. */
+void fc_round_close(FcRound *round, int stands_for, int64_t *weights, double *seconds);

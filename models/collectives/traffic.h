@@ -25,9 +25,10 @@ typedef struct {
 typedef struct {
     FcLoad *loads; /* subflows of shares on each link, over all copies; of a ring, in one step */
     size_t load_count;
-    GArray *kinds;        /* FcEdgeKind */
-    double round_seconds; /* that all pairs' rounds need at wire rate, for each byte of a message;
-                             or 0 */
+    GArray *kinds;         /* FcEdgeKind */
+    double round_seconds;  /* that all pairs' rounds need at wire rate, for each byte of a message;
+                              or 0 */
+    double share_left_out; /* of all pairs, where a sample of them is walked */
 } FcPatternTraffic;
 
 typedef struct {

@@ -124,10 +124,11 @@ static int far_nic(const FcPlatform *platform, int node, int local_nic) {
 }
 
 /* Whether it is alive, and its GPU is an end of the connection or can pass traffic on. */
-static bool nic_serves(const FcPlatform *platform, const FcConnection *connection, int nic) {
+static inline bool nic_serves(const FcPlatform *platform, const FcConnection *connection, int node,
+                              int nic) {
     const int gpus = platform->gpus_per_node;
-    const int local = fc_nic_owner(platform, nic % platform->nics_per_node);
-    const int gpu = nic / platform->nics_per_node * gpus + local;
+    const int local = fc_nic_owner(platform, nic);
+    const int gpu = node * gpus + local;
     const bool mesh = platform->accelerator.scale_up_kind == FC_SCALE_UP_MESH;
     bool passes = gpus == 1 || gpu == connection->from || gpu == connection->to;
     for (int peer = 0; peer < gpus && !passes; peer++) {
@@ -135,39 +136,50 @@ static bool nic_serves(const FcPlatform *platform, const FcConnection *connectio
             peer != local && fc_link_alive(platform, mesh ? fc_mesh_link(platform, gpu, peer)
                                                           : fc_gpu_link(platform, gpu, FC_GPU_UP));
     }
-    return passes && fc_nic_alive(platform, nic);
+    return passes && fc_nic_alive(platform, node * platform->nics_per_node + nic);
 }
 
-/* A local NIC with a live cable in that direction, nearest to the one asked for; or -1. */
-static int choose_nic(const FcPlatform *platform, const FcConnection *connection, int node,
-                      int direction) {
+typedef struct {
+    int direction;
+    int nic; /* of that direction's local NICs, the nearest to the one asked for */
+} Heading;
+
+static Heading heading_for(const FcPlatform *platform, const FcConnection *connection,
+                           int direction) {
     const int wanted = connection->from_nic;
     const int directions = 2 * platform->grid.axes;
-    const int count = planes(platform, direction);
-    const int first = wanted % directions == direction ? wanted / directions
-                                                       : wanted * count / platform->nics_per_node;
-    for (int tried = 0; tried < count; tried++) {
-        const int nic = (first + tried) % count * directions + direction;
-        if (platform->link_loss == NULL ||
-            (nic_serves(platform, connection, node * platform->nics_per_node + nic) &&
-             nic_serves(platform, connection, far_nic(platform, node, nic)))) {
-            return nic;
+    const int plane = wanted * planes(platform, direction) / platform->nics_per_node;
+    return (Heading){direction,
+                     wanted % directions == direction ? wanted : plane * directions + direction};
+}
+
+/* The heading's NIC, or the next with a live cable to the neighbour; or -1. */
+static inline int choose_nic(const FcPlatform *platform, const FcConnection *connection, int node,
+                             int neighbour, Heading heading) {
+    int nic = heading.nic;
+    while (platform->dead_parts->len > 0 &&
+           !(nic_serves(platform, connection, node, nic) &&
+             nic_serves(platform, connection, neighbour, nic ^ 1))) {
+        nic += 2 * platform->grid.axes;
+        nic = nic < platform->nics_per_node ? nic : heading.direction;
+        if (nic == heading.nic) {
+            return -1;
         }
     }
-    return -1;
+    return nic;
 }
 
 /* Moves `*gpu`, which holds the data, to the neighbour's GPU that receives it. */
-static bool hop(const FcPlatform *platform, const FcConnection *connection, int direction, int *gpu,
-                FcPath *path) {
-    const int node = *gpu / platform->gpus_per_node;
-    const int nic = choose_nic(platform, connection, node, direction);
+static bool hop(const FcPlatform *platform, const FcConnection *connection, Heading heading,
+                int *gpu, FcPath *path) {
+    const int node = fc_node_of_gpu(platform, *gpu);
+    const int next = fc_grid_neighbour(&platform->grid, node, heading.direction);
+    const int nic = choose_nic(platform, connection, node, next, heading);
     if (nic < 0 ||
         !fc_route_scale_up(platform, *gpu,
                            node * platform->gpus_per_node + fc_nic_owner(platform, nic), path)) {
         return false;
     }
-    const int next = fc_grid_neighbour(&platform->grid, node, direction);
     fc_path_add(path, fc_nic_link(platform, node * platform->nics_per_node + nic, FC_OUT));
     fc_path_add(path, fc_nic_link(platform, next * platform->nics_per_node + (nic ^ 1), FC_IN));
     fc_path_cross_racks(platform, node, next, path);
@@ -199,9 +211,10 @@ static FcWay shortest_way(const FcPlatform *platform, const FcConnection *connec
 static bool walk_in_dimension_order(const FcPlatform *platform, const FcConnection *connection,
                                     int *gpu, FcPath *path) {
     const FcWay way = shortest_way(platform, connection);
-    for (int axis = 0; axis < FC_MOST_AXES; axis++) {
+    for (int axis = 0; axis < platform->grid.axes; axis++) {
+        const Heading heading = heading_for(platform, connection, 2 * axis + (way.hops[axis] < 0));
         for (int hops = abs(way.hops[axis]); hops > 0; hops--) {
-            if (!hop(platform, connection, 2 * axis + (way.hops[axis] < 0), gpu, path)) {
+            if (!hop(platform, connection, heading, gpu, path)) {
                 return false;
             }
         }
@@ -216,13 +229,17 @@ static bool walk_round_dead_parts(const FcPlatform *platform, const FcConnection
     const int source = *gpu / platform->gpus_per_node;
     g_autofree int *queue = g_new0(int, platform->nodes);
     g_autofree int *way_plus_one = g_new0(int, platform->nodes);
+    Heading headings[2 * FC_MOST_AXES];
+    for (int direction = 0; direction < 2 * platform->grid.axes; direction++) {
+        headings[direction] = heading_for(platform, connection, direction);
+    }
     int queued = 0;
     queue[queued++] = target;
     for (int head = 0; head < queued && way_plus_one[source] == 0; head++) {
         for (int direction = 0; direction < 2 * platform->grid.axes; direction++) {
             const int node = fc_grid_neighbour(&platform->grid, queue[head], direction ^ 1);
             if (node != target && way_plus_one[node] == 0 &&
-                choose_nic(platform, connection, node, direction) >= 0) {
+                choose_nic(platform, connection, node, queue[head], headings[direction]) >= 0) {
                 way_plus_one[node] = direction + 1;
                 queue[queued++] = node;
             }
@@ -230,7 +247,7 @@ static bool walk_round_dead_parts(const FcPlatform *platform, const FcConnection
     }
     while (*gpu / platform->gpus_per_node != target) {
         const int way = way_plus_one[*gpu / platform->gpus_per_node] - 1;
-        if (way < 0 || !hop(platform, connection, way, gpu, path)) {
+        if (way < 0 || !hop(platform, connection, headings[way], gpu, path)) {
             return false;
         }
     }

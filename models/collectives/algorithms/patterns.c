@@ -1,11 +1,11 @@
 #include "models/collectives/algorithms/patterns.h"
 
 #include "base/integers.h"
+#include "base/sample.h"
 
 #include <math.h>
 
 enum { FEWEST_SAMPLED_STEPS = 16 };
-#define GOLDEN_RATIO 1.618033988749895
 
 static void open_steps(FcSchedule *schedule, FcPattern pattern, FcGroup group) {
     pattern.shape = FC_PATTERN_STEPS;
@@ -17,19 +17,11 @@ static void open_steps(FcSchedule *schedule, FcPattern pattern, FcGroup group) {
 static int open_sampled_steps(FcSchedule *schedule, FcPattern pattern, FcGroup group,
                               double messages) {
     const int steps = group.count - 1;
-    const double affordable = floor(steps * (schedule->comm->most_messages / fmax(1, messages)));
+    const double affordable = floor(steps * (schedule->comm->limits.messages / fmax(1, messages)));
     const int listed = (int)fmin(steps, fmax(FEWEST_SAMPLED_STEPS, affordable));
     pattern.steps_left_out = listed < steps ? (double)steps / listed - 1 : 0;
     open_steps(schedule, pattern, group);
     return listed;
-}
-
-/* One from each of `listed` even runs. Its place in the run varies, as a fixed stride could fall
- * in with the size of a leaf or the length of an axis. */
-static int sampled_step(FcGroup group, int index, int listed) {
-    const int64_t first = (int64_t)index * (group.count - 1) / listed;
-    const int64_t length = (index + 1LL) * (group.count - 1) / listed - first;
-    return (int)first + (int)((double)length * fmod(index * GOLDEN_RATIO, 1));
 }
 
 static void send(FcSchedule *schedule, FcGroup group, int from, int to, int step, FcShares shares,
@@ -72,7 +64,7 @@ void fc_add_chain(FcSchedule *schedule, FcPattern pattern, FcGroup group, FcOp o
     const int listed = open_sampled_steps(schedule, pattern, group,
                                           op == FC_OP_REDUCE ? 0 : last * (last + 1.0) / 2);
     for (int index = 0; index < listed; index++) {
-        const int step = sampled_step(group, index, listed);
+        const int step = fc_sample(group.count - 1, listed, 0, index).number;
         if (op == FC_OP_REDUCE) {
             send(schedule, group, last - step, last - step - 1, index,
                  (FcShares){0, group.count, 1}, true);
@@ -190,7 +182,7 @@ void fc_add_pairwise(FcSchedule *schedule, FcPattern pattern, FcGroup group) {
     const int listed =
         open_sampled_steps(schedule, pattern, group, schedule->comm->ranks * (group.count - 1.0));
     for (int index = 0; index < listed; index++) {
-        const int distance = 1 + sampled_step(group, index, listed);
+        const int distance = 1 + fc_sample(group.count - 1, listed, 0, index).number;
         for (int from = 0; from < group.count; from++) {
             const int to = (from + distance) % group.count;
             send(schedule, group, from, to, index, fc_one_share(to), false);

@@ -97,6 +97,15 @@ static void count_neighbours(FcCommunicator *comm) {
     }
 }
 
+/* The messages take about two seconds, and on a torus longer with every hop. With fewer links, the
+ * busiest would owe too much to chance. */
+static FcRoutingLimits routing_limits(const FcPlatform *platform) {
+    const FcGrid *torus = &platform->grid;
+    const double mean_hops = (torus->size[0] + torus->size[1] + torus->size[2]) / 4.0;
+    return (FcRoutingLimits){.messages = (int)(5e6 / MAX(1, mean_hops / 3)),
+                             .links_per_rank = 30000};
+}
+
 static void find_connections(FcCommunicator *comm, const FcPlatform *platform,
                              const FcLibrarySettings *settings, uint64_t seed) {
     comm->platform = platform;
@@ -104,7 +113,7 @@ static void find_connections(FcCommunicator *comm, const FcPlatform *platform,
     comm->settings.queue_pairs = MAX(1, settings->queue_pairs);
     comm->settings.no_pxn |= fc_pxn_lacking(platform) != NULL;
     comm->seed = seed;
-    comm->most_messages = FC_MOST_MESSAGES;
+    comm->limits = routing_limits(platform);
     for (int rank = 0; rank < comm->ranks; rank++) {
         comm->sites += comm->site_ranks[fc_site_of_gpu(platform, comm->gpus[rank])]++ == 0;
     }

@@ -31,8 +31,11 @@ typedef struct {
 
 enum { FC_MOST_CHANNELS = 64, FC_MOST_QUEUE_PAIRS = 128, FC_ALL_PEERS = FC_MOST_GPUS };
 
-/* Of one call, listed one by one. So many take about two seconds to route. */
-enum { FC_MOST_MESSAGES = 5000000 };
+/* How much of a call is routed. Of a larger one, an even sample stands for the whole. */
+typedef struct {
+    int messages;          /* that are listed */
+    double links_per_rank; /* on the paths of all pairs */
+} FcRoutingLimits;
 
 /* A NIC that the job can use, and the job's GPU beside it. Both count within a node. */
 typedef struct {
@@ -45,8 +48,8 @@ typedef struct {
     const FcPlatform *platform;
     FcPlacement placement;
     FcLibrarySettings settings;
-    uint64_t seed;     /* of its connections' ECMP hashes */
-    int most_messages; /* FC_MOST_MESSAGES; of more, a sample of the steps is listed */
+    uint64_t seed; /* of its connections' ECMP hashes */
+    FcRoutingLimits limits;
     int ranks;
     int *gpus; /* by rank */
     int islands;

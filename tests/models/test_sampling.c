@@ -1,4 +1,4 @@
-/* Calls of too many messages to list are timed from a sample of their steps. */
+/* Calls of too many messages to list are timed from a sample of their steps or pairs. */
 #include "base/units.h"
 #include "models/calibration/calibration.h"
 #include "tests/support/checks.h"
@@ -35,11 +35,36 @@ static void a_sample_agrees_with_every_step(G_GNUC_UNUSED void **state) {
         g_autoptr(FcPlatform) platform = make_platform(JOBS[i].source, JOBS[i].changes);
         g_autoptr(FcCommunicator) comm = make_job(platform, 0, 1);
         const FcPrediction whole = predict(comm, JOBS[i].op, JOBS[i].algo);
-        comm->most_messages = 512 * 511 / (JOBS[i].op == FC_OP_SCATTER ? 8 : 4);
+        comm->limits.messages = 512 * 511 / (JOBS[i].op == FC_OP_SCATTER ? 8 : 4);
         const FcPrediction sampled = predict(comm, JOBS[i].op, JOBS[i].algo);
-        assert_close(whole.listed_share, 1, 0);
-        assert_close(sampled.listed_share, 0.25, 0.01);
+        assert_close(whole.routed_share, 1, 0);
+        assert_close(sampled.routed_share, 0.25, 0.01);
         assert_close(sampled.seconds, whole.seconds, 0.01);
+    }
+}
+
+/* These samples have a sixth of the paths for each link that one of 16,384 ranks has. */
+static void a_sample_agrees_with_every_pair(G_GNUC_UNUSED void **state) {
+    static const struct {
+        const char *source;
+        const char *changes;
+    } JOBS[] = {
+        {"ascend910b-torus-2048", "!node3/nic0=0"},
+        {"ascend910b-torus-2048", NULL},
+        {TREE, "node.count=256 fat-tree.routing=static fat-tree.oversubscription=3"},
+        {TREE, "node.count=256 fat-tree.routing=ecmp fat-tree.oversubscription=3"},
+        {"cloudmatrix384", "node.count=240 fat-tree.routing=static"},
+        {"h200-fattree-1024", "node.count=256 fat-tree.routing=ecmp"},
+    };
+    for (size_t i = 0; i < (UNDER_SANITIZERS ? 1 : G_N_ELEMENTS(JOBS)); i++) {
+        g_autoptr(FcPlatform) platform = make_platform(JOBS[i].source, JOBS[i].changes);
+        g_autoptr(FcCommunicator) comm = make_job(platform, 0, 0);
+        const FcPrediction whole = predict(comm, FC_OP_ALLTOALL, FC_ALGO_DIRECT);
+        comm->limits.links_per_rank /= 48;
+        const FcPrediction sampled = predict(comm, FC_OP_ALLTOALL, FC_ALGO_DIRECT);
+        assert_close(whole.routed_share, 1, 0);
+        assert_between(sampled.routed_share, 0.05, 0.8);
+        assert_close(sampled.seconds, whole.seconds, i < 2 ? 0.06 : 0.02);
     }
 }
 
@@ -48,7 +73,7 @@ static void the_library_keeps_its_algorithm_at_any_size(G_GNUC_UNUSED void **sta
     const FcParameters ideal = ideal_parameters();
     g_autoptr(FcPlatform) platform = make_platform(TREE, "node.count=3300");
     g_autoptr(FcCommunicator) comm = make_job(platform, 0, 1);
-    comm->most_messages = 100000;
+    comm->limits.messages = 100000;
     static const FcOp OPS[] = {FC_OP_ALLTOALL, FC_OP_SCATTER};
     for (size_t i = 0; i < G_N_ELEMENTS(OPS); i++) {
         const FcPrediction prediction = predict_with(
@@ -62,6 +87,7 @@ static void the_library_keeps_its_algorithm_at_any_size(G_GNUC_UNUSED void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_agrees_with_every_step),
+        cmocka_unit_test(a_sample_agrees_with_every_pair),
         cmocka_unit_test(the_library_keeps_its_algorithm_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

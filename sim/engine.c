@@ -10,9 +10,8 @@
 #define LARGEST_AMOUNT 0x1p52
 /* SimGrid shares links to about this many digits. Rounding to them makes equal times equal. */
 enum { TIME_DIGITS = 9 };
-/* SimGrid's cost for one flow is its links times its total weight. This much takes minutes. */
-#define MOST_FLOW_WORK 5e10
-#define MOST_FLOW_WEIGHT 2e8
+/* SimGrid seeks each link of a flow among those before it. This many take minutes. */
+enum { MOST_FLOW_LINKS = 220000 };
 #define HEAVY_ROUTE 300.0
 
 /* A lap that ends with the last one that is needed counts, however the two times round. */
@@ -140,16 +139,9 @@ static void task_ended(FcRun *run, int t, double now) {
 static bool check_flow_sizes(const FcPlan *plan, bool folded, GError **error) {
     for (int set = 0; set < (int)plan->load_sets->len; set++) {
         size_t count = 0;
-        const FcLoad *loads = fc_plan_loads(plan, set, &count);
-        double weight = 0;
-        for (size_t i = 0; i < count; i++) {
-            weight += (double)loads[i].weight;
-        }
-        if (weight > MOST_FLOW_WEIGHT || weight * (double)count > MOST_FLOW_WORK) {
-            return fc_fail(error,
-                           "one stream has %.0f connections over %zu links, too many to "
-                           "simulate; %s",
-                           weight, count,
+        fc_plan_loads(plan, set, &count);
+        if (count > MOST_FLOW_LINKS) {
+            return fc_fail(error, "one stream crosses %zu links, too many to simulate; %s", count,
                            folded ? "use fewer nodes or fewer jobs at once"
                                   : "drop " FC_SAY(NO_FOLD) " or use fewer nodes");
         }
@@ -213,6 +205,7 @@ static FcSpan *run_plan(const FcPlan *plan, bool fold, const FcLaps *laps, GErro
     g_autoptr(FcPlan) folded = fold ? fc_fold_tasks(plan, folded_task) : fc_plan_copy_links(plan);
     fc_fold_links(folded, fold);
     if (fold) {
+        fc_drop_roomy_links(folded);
         fc_drop_implied_links(folded);
     }
     FcPlan simulated = *folded;

@@ -14,6 +14,10 @@ FcPlan *fc_fold_tasks(const FcPlan *plan, int *folded_task);
  */
 void fc_fold_links(FcPlan *plan, bool merge);
 
+/* Drops links that the plan's flows would not fill if all ran at once, each at its greatest rate.
+ * No task may be added afterwards. */
+void fc_drop_roomy_links(FcPlan *plan);
+
 /* Drops links that cannot be full before the load sets' tightest links are. */
 void fc_drop_implied_links(FcPlan *plan);
 

@@ -1,5 +1,7 @@
 #include "sim/fold.h"
 
+#include <math.h>
+
 /* Each link of a load set is held against each other, so wider ones are left alone. */
 enum { WIDEST_COMPARED = 4096 };
 /* A link of more load sets than this is seldom implied, and takes long to test. */
@@ -22,6 +24,10 @@ static void clear_uses(Uses *uses) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Uses, clear_uses)
 
+static double seconds_per_byte(const FcPlan *plan, FcLoad load) {
+    return (double)load.weight / fc_plan_capacity(plan, load.link);
+}
+
 static Uses list_uses(const FcPlan *plan) {
     const Uses uses = {g_new0(size_t, plan->capacities->len + 2),
                        g_new0(Use, plan->loads->len + 1)};
@@ -36,7 +42,7 @@ static Uses list_uses(const FcPlan *plan) {
         const FcLoad *loads = fc_plan_loads(plan, set, &count);
         for (size_t i = 0; i < count; i++) {
             uses.all[uses.first[loads[i].link + 1]++] =
-                (Use){set, (double)loads[i].weight / fc_plan_capacity(plan, loads[i].link)};
+                (Use){set, seconds_per_byte(plan, loads[i])};
         }
     }
     return uses;
@@ -48,6 +54,35 @@ static void drop(FcPlan *plan, const bool *dropped) {
         load->weight = dropped[load->link] ? 0 : load->weight;
     }
     fc_fold_links(plan, true);
+}
+
+void fc_drop_roomy_links(FcPlan *plan) {
+    g_autofree double *rates = g_new0(double, plan->load_sets->len + 1);
+    for (int t = 0; t < fc_plan_task_count(plan); t++) {
+        const FcTask *task = fc_plan_task(plan, t);
+        if (task->load_set >= 0) {
+            rates[task->load_set] += task->max_rate;
+        }
+    }
+    g_autofree double *demand = g_new0(double, plan->capacities->len + 1);
+    for (int set = 0; set < (int)plan->load_sets->len; set++) {
+        size_t count = 0;
+        const FcLoad *loads = fc_plan_loads(plan, set, &count);
+        size_t tightest = 0;
+        for (size_t i = 0; i < count; i++) {
+            demand[loads[i].link] += rates[set] * (double)loads[i].weight;
+            tightest = seconds_per_byte(plan, loads[i]) > seconds_per_byte(plan, loads[tightest])
+                           ? i
+                           : tightest;
+        }
+        /* A flow needs one link. */
+        demand[loads[tightest].link] = INFINITY;
+    }
+    g_autofree bool *dropped = g_new0(bool, plan->capacities->len + 1);
+    for (int link = 0; link < (int)plan->capacities->len; link++) {
+        dropped[link] = demand[link] <= fc_plan_capacity(plan, link);
+    }
+    drop(plan, dropped);
 }
 
 /* Takes `share` of the loads of link `cover` off `left`. */

@@ -6,6 +6,9 @@
 
 /* This many take up to half a second. */
 enum { MOST_LISTED_MESSAGES = 16384 };
+/* Messages that nodes pass on all meet one another, so SimGrid shares out every hop again whenever
+ * one kind ends. Kinds times hops of this size take about a second, and five times it ten. */
+#define MOST_LISTED_FORWARDING 1e8
 
 static void wait_for_ranks(const FcCallBuilder *builder, const FcPattern *pattern) {
     const FcEdge *edges = fc_pattern_edges(builder->call->traffic->schedule, pattern);
@@ -77,6 +80,24 @@ static void add_stream(const FcCallBuilder *builder, int pattern_index) {
     }
 }
 
+static bool few_enough_to_list(const FcLoweredCall *call, int first, int end) {
+    const FcTraffic *traffic = call->traffic;
+    if (fc_chunk_flow_count(traffic->schedule, first, end, &call->costs) > MOST_LISTED_MESSAGES) {
+        return false;
+    }
+    double kinds = 0;
+    double forwards = 0;
+    for (int index = first; index < end; index++) {
+        const FcPattern *pattern = fc_schedule_pattern(traffic->schedule, index);
+        const GArray *own = traffic->patterns[index].kinds;
+        kinds += own->len;
+        for (int e = pattern->first_edge; e < pattern->first_edge + pattern->edge_count; e++) {
+            forwards += g_array_index(own, FcEdgeKind, traffic->edge_kind[e]).hop_path.forwards;
+        }
+    }
+    return kinds * forwards <= MOST_LISTED_FORWARDING;
+}
+
 static void add_phase(const FcCallBuilder *builder, FcResolution resolution, int first, int end,
                       FcCallTasks *tasks) {
     const FcLoweredCall *call = builder->call;
@@ -91,10 +112,8 @@ static void add_phase(const FcCallBuilder *builder, FcResolution resolution, int
     tasks->transfer_seconds += most.transfer_seconds;
     /* Ranks that drift apart do not advance together, so their messages are listed while they are
      * few. */
-    const bool listed = resolution == FC_CHUNK ||
-                        (most.uneven && resolution == FC_STREAM &&
-                         fc_chunk_flow_count(call->traffic->schedule, first, end, &call->costs) <=
-                             MOST_LISTED_MESSAGES);
+    const bool listed = resolution == FC_CHUNK || (most.uneven && resolution == FC_STREAM &&
+                                                   few_enough_to_list(call, first, end));
     tasks->rough |= most.drifts && !listed;
     for (int pattern = first; pattern < end; pattern++) {
         const bool pairs =

@@ -21,16 +21,30 @@ refused=0
 longest=0
 for ((trial = 0; trial < count; trial++)); do
     words=(predict --seed 1 -p)
-    if ((RANDOM % 3)); then
-        pick h200-fattree-1024 h200-roce-1024 b300-roce-1024 a100-fattree-1024 h200-planes-1024 \
-            ascend910b-fattree-1024
-        pick "--set node.count="{37,128,500,1024,2048}
+    case $((RANDOM % 6)) in
+    0)
+        pick ascend910b-torus-2048 ascend910c-{torus3d,optical}-4096 gh200-dragonfly-2048 h200-rails-1024 \
+            cloudmatrix384 gb{200,300}-nvl72-2304 h200-sites-1024 "h100-pods-24576 --nodes 2048"
+        ;;
+    1)
+        pick "ascend910b-torus-2048 --set node.count=2048 --set torus.dims=64x32" \
+            "ascend910c-torus3d-4096 --set node.count=2048 --set torus.dims=16x16x8" \
+            {ascend910c-optical-4096,h200-rails-1024}" --set node.count=2048" \
+            "gh200-dragonfly-2048 --set node.count=4096 --set dragonfly.routing="{adaptive,minimal}
+        ;;
+    *)
+        if ((RANDOM % 4)); then
+            pick h200-fattree-1024 h200-roce-1024 b300-roce-1024 a100-fattree-1024 h200-planes-1024 \
+                ascend910b-fattree-1024
+            pick "--set node.count="{37,128,500,1024,2048}
+        else
+            pick "cloudmatrix384 --set node.count="{480,2016} "h200-sites-1024 --set node.count=2048" \
+                "gb200-nvl72-2304 --set node.count=4086"
+        fi
         pick "" "--set fat-tree.routing="{adaptive,ecmp,static}
         pick "" "--set fat-tree.oversubscription=3"
-    else
-        pick ascend910b-torus-2048 ascend910c-{torus3d,optical}-4096 cloudmatrix384 gb{200,300}-nvl72-2304 \
-            gh200-dragonfly-2048 h200-{rails,sites}-1024 "h100-pods-24576 --nodes 2048"
-    fi
+        ;;
+    esac
     pick "--op "{all_reduce,all_gather,reduce_scatter,broadcast,reduce,gather,scatter,alltoall,sendrecv}
     pick "--size "{1K,1M,1G}
     pick "" "" "--placement "{spread,random}

@@ -147,6 +147,7 @@ static void free_tree(gpointer fabric) {
         g_free(tree->levels[level].first_child);
         g_free(tree->levels[level].ends);
         g_free(tree->levels[level].bundle_cables);
+        g_free(tree->levels[level].has_dead_cable);
     }
     g_free(tree->leaf_of_nic);
     g_free(tree->port_worth);

@@ -39,6 +39,7 @@ typedef struct {
     int first_cable_link;
     int first_bundle_link; /* routing that spreads packets uses a group's cables as one link */
     double *bundle_cables; /* by bundle link: what it is worth in healthy cables; NULL for all */
+    bool *has_dead_cable;  /* by group, in any plane; NULL with `bundle_cables` */
 } FcFatTreeLevel;
 
 typedef struct {
@@ -54,7 +55,6 @@ typedef struct {
     int leaf_nics;    /* of each of its nodes */
     int leaves;       /* of one plane */
     int *leaf_of_nic; /* in plane 0 */
-    bool dead_cables; /* between switches or to planes */
     int first_port_link;
     double *port_worth; /* by NIC: the share of its rate that its ports leave it; NULL for all */
     int pod_level;      /* of the cables that leave a pod */
@@ -128,7 +128,7 @@ static inline int fc_fat_tree_switches_above(const FcFatTreeLevel *level) {
 bool fc_fat_tree_size(const FcXml *xml, const xmlNode *element, FcPlatform *platform,
                       GError **error);
 
-/* Sets `bundle_cables`, `dead_cables` and the health of NICs in several planes, from that of the
+/* Sets `bundle_cables`, `has_dead_cable` and the health of NICs in several planes, from that of the
  * cables. */
 void fc_fat_tree_rate_bundles(FcPlatform *platform);
 

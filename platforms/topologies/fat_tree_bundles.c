@@ -132,13 +132,21 @@ static void rate_nics(FcPlatform *platform) {
     }
 }
 
+static void find_dead_cables(const FcPlatform *platform, FcFatTreeLevel *level) {
+    g_free(level->has_dead_cable);
+    level->has_dead_cable = g_new0(bool, level->groups);
+    for (int link = level->first_cable_link; link < level->first_bundle_link; link++) {
+        if (!fc_link_alive(platform, link)) {
+            level->has_dead_cable[(link - level->first_cable_link) / 2 / level->width %
+                                  level->groups] = true;
+        }
+    }
+}
+
 void fc_fat_tree_rate_bundles(FcPlatform *platform) {
     FcFatTree *tree = platform->fabric;
     if (tree->planes > 1) {
         rate_nics(platform);
-    }
-    for (int link = tree->first_port_link; link < platform->link_count; link++) {
-        tree->dead_cables |= !fc_link_alive(platform, link);
     }
     g_autofree double *below = NULL;
     for (int l = 0; l < tree->level_count; l++) {
@@ -153,6 +161,7 @@ void fc_fat_tree_rate_bundles(FcPlatform *platform) {
                           shares + plane * each + (size_t)group * level->width);
             }
         }
+        find_dead_cables(platform, level);
         level->bundle_cables = g_renew(double, level->bundle_cables, 2 * (size_t)level->groups);
         for (int group = 0; group < level->groups; group++) {
             double worth[2][FC_MOST_PLANES];

@@ -9,6 +9,7 @@ typedef struct {
     const FcPlatform *platform;
     int plane;
     int levels;
+    bool intact; /* none of its groups has a dead cable */
     int groups[FC_MOST_TIERS][2];
     int cables[FC_MOST_TIERS][2];
 } Climb;
@@ -18,7 +19,10 @@ static bool find_groups(Climb *climb, int from_nic, int to_nic) {
     const FcFatTree *tree = fc_fat_tree(climb->platform);
     int from = fc_fat_tree_leaf(climb->platform, from_nic);
     int to = fc_fat_tree_leaf(climb->platform, to_nic);
+    climb->intact = true;
     for (climb->levels = 0; from != to && climb->levels < tree->level_count; climb->levels++) {
+        const bool *dead = tree->levels[climb->levels].has_dead_cable;
+        climb->intact &= dead == NULL || !(dead[from] || dead[to]);
         climb->groups[climb->levels][FC_OUT] = from;
         climb->groups[climb->levels][FC_IN] = to;
         from = tree->levels[climb->levels].parent[from];
@@ -47,8 +51,7 @@ static inline int cable_beneath(FcCableRun run, int l, FcDirection side, uint64_
 }
 
 static inline bool cable_alive(const Climb *climb, int l, FcDirection side) {
-    return !fc_fat_tree(climb->platform)->dead_cables ||
-           fc_link_alive(climb->platform, link_at(climb, l, side));
+    return climb->intact || fc_link_alive(climb->platform, link_at(climb, l, side));
 }
 
 /* Takes `cable` at level `top`, and hashed cables from there down to one side's leaf, passing over
@@ -77,7 +80,7 @@ static bool search_for_leaf(Climb *climb, int top, FcDirection side, int cable, 
 
 /* The same; where nothing is dead, the first cables tried are the way. */
 static inline bool reach_leaf(Climb *climb, int top, FcDirection side, int cable, uint64_t hash) {
-    if (fc_fat_tree(climb->platform)->dead_cables) {
+    if (!climb->intact) {
         return search_for_leaf(climb, top, side, cable, hash);
     }
     for (int l = top; l > 0; l--) {
@@ -150,10 +153,10 @@ static int live_planes(Climb *climb, int from_nic, int to_nic, int *planes) {
     int count = 0;
     for (climb->plane = 0; climb->plane < tree->planes; climb->plane++) {
         const bool plugged =
-            !tree->dead_cables || tree->planes == 1 ||
+            tree->port_worth == NULL ||
             (fc_link_alive(platform, fc_fat_tree_port(tree, from_nic, climb->plane, FC_OUT)) &&
              fc_link_alive(platform, fc_fat_tree_port(tree, to_nic, climb->plane, FC_IN)));
-        if (plugged && (!tree->dead_cables || climb->levels == 0 || choose_by_hash(climb, 0))) {
+        if (plugged && (climb->intact || choose_by_hash(climb, 0))) {
             planes[count++] = climb->plane;
         }
     }

@@ -4,7 +4,8 @@
 #   cliffs.sh [COUNT [SEED [LIMIT]]]
 set -euo pipefail
 
-program=$(dirname "${BASH_SOURCE[0]}")/../../build/fabricast
+root=$(dirname "${BASH_SOURCE[0]}")/../..
+program=$root/build/fabricast
 count=${1:-200}
 RANDOM=${2:-1}
 limit=${3:-10}
@@ -14,6 +15,14 @@ pick() {
     shift $((RANDOM % $#))
     read -ra picked <<<"$1"
     words+=("${picked[@]}")
+}
+
+# Seven eighths of the platform's nodes, which on the optical torus are whole cubes.
+spare_some() {
+    local count
+    count=$(grep -oP 'node.count=\K\d+' <<<"${words[*]}" ||
+        grep -oP '<node count="\K\d+' "$root/platforms/stock/${words[4]}.xml")
+    echo $((count * 7 / 8))
 }
 
 slow=0
@@ -30,6 +39,7 @@ for ((trial = 0; trial < count; trial++)); do
         pick "ascend910b-torus-2048 --set node.count=2048 --set torus.dims=64x32" \
             "ascend910c-torus3d-4096 --set node.count=2048 --set torus.dims=16x16x8" \
             {ascend910c-optical-4096,h200-rails-1024}" --set node.count=2048" \
+            "h200-sites-1024 --set node.count=2048 --set fat-tree.routing="{adaptive,ecmp} \
             "gh200-dragonfly-2048 --set node.count=4096 --set dragonfly.routing="{adaptive,minimal}
         ;;
     *)
@@ -38,17 +48,21 @@ for ((trial = 0; trial < count; trial++)); do
                 ascend910b-fattree-1024
             pick "--set node.count="{37,128,500,1024,2048}
         else
-            pick "cloudmatrix384 --set node.count="{480,2016} "h200-sites-1024 --set node.count=2048" \
-                "gb200-nvl72-2304 --set node.count=4086"
+            pick "cloudmatrix384 --set node.count="{480,2016} "gb200-nvl72-2304 --set node.count=4086"
         fi
         pick "" "--set fat-tree.routing="{adaptive,ecmp,static}
         pick "" "--set fat-tree.oversubscription=3"
+        pick "" "" "" "--degrade "{leaf1/up2=0,spine1=0,leaf2/up0=0.5}
         ;;
     esac
     pick "--op "{all_reduce,all_gather,reduce_scatter,broadcast,reduce,gather,scatter,alltoall,sendrecv}
     pick "--size "{1K,1M,1G}
     pick "" "" "--placement "{spread,random}
     pick "" "" "--degrade "{node3/nic0=0,node5/nic1=0.3,node2/gpu1=0.5,node7=0}
+    # A job on every node does not fit beside a dead one.
+    if [[ ${words[*]} == *node7=0 && ${words[*]} != *--nodes* ]]; then
+        words+=(--nodes "$(spare_some)")
+    fi
     start=${EPOCHREALTIME//[.,]/}
     status=0
     timeout "$limit" "$program" "${words[@]}" >/dev/null 2>&1 || status=$?

@@ -106,6 +106,7 @@ static bool load(const FcXml *xml, xmlNode *element, FcPlatform *platform, GErro
     }
     const int directions = 2 * platform->grid.axes;
     platform->routing = FC_ROUTING_STATIC;
+    platform->fabric = g_new0(bool, platform->nodes);
     return (platform->nics_per_node % 2 == 0 && platform->nics_per_node >= directions) ||
            fc_xml_fail(xml, element, NULL, error,
                        "%d NICs cannot serve %d directions in pairs; give a node an even "
@@ -121,6 +122,18 @@ static int far_nic(const FcPlatform *platform, int node, int local_nic) {
     const int direction = local_nic % (2 * platform->grid.axes);
     return fc_grid_neighbour(&platform->grid, node, direction) * platform->nics_per_node +
            (local_nic ^ 1);
+}
+
+/* The torus's own state: by node, whether any of its links is dead. */
+static bool *hurt_nodes(const FcPlatform *platform) {
+    return platform->fabric;
+}
+
+static void follow_loss(FcPlatform *platform, int link) {
+    const int first_nic = fc_nic_link(platform, 0, FC_OUT);
+    const int node = link < first_nic ? link / fc_links_per_gpu(platform) / platform->gpus_per_node
+                                      : (link - first_nic) / 2 / platform->nics_per_node;
+    hurt_nodes(platform)[node] |= !fc_link_alive(platform, link);
 }
 
 /* Whether it is alive, and its GPU is an end of the connection or can pass traffic on. */
@@ -157,7 +170,7 @@ static Heading heading_for(const FcPlatform *platform, const FcConnection *conne
 static inline int choose_nic(const FcPlatform *platform, const FcConnection *connection, int node,
                              int neighbour, Heading heading) {
     int nic = heading.nic;
-    while (platform->dead_parts->len > 0 &&
+    while ((hurt_nodes(platform)[node] || hurt_nodes(platform)[neighbour]) &&
            !(nic_serves(platform, connection, node, nic) &&
              nic_serves(platform, connection, neighbour, nic ^ 1))) {
         nic += 2 * platform->grid.axes;
@@ -366,10 +379,12 @@ const FcTopology FC_TORUS_TOPOLOGY = {
     .part_examples = "a cable by either NIC on it, and with cubes cube0 or the optical switch ocs0",
     .growth_advice = "raise torus.dims and node.count together",
     .load = load,
+    .free = g_free,
     .summarise = summarise,
     .list_cabling = list_cabling,
     .route = route,
     .degrade = degrade,
+    .follow_loss = follow_loss,
     .place_link = place_link,
     .link_tiers = {"torus x", "torus y", "torus z"},
 };

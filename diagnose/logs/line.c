@@ -7,6 +7,17 @@
 /* How far before the level the origin may stand, and how far into a line its date. */
 enum { ORIGIN_REACH = 160, DATE_REACH = 200 };
 
+static int read_number(const char *digits) {
+    if (!g_ascii_isdigit(*digits)) {
+        return -1;
+    }
+    int64_t number = 0;
+    for (; g_ascii_isdigit(*digits); digits++) {
+        number = MIN(10 * number + (*digits - '0'), G_MAXINT);
+    }
+    return (int)number;
+}
+
 static const char *digits_before(const char *line, const char *end) {
     while (end > line && g_ascii_isdigit(end[-1])) {
         end--;
@@ -37,9 +48,9 @@ FcOrigin fc_line_origin(const char *line, const char *level) {
         }
         if (host != process) {
             memcpy(origin.host, host, (size_t)(process - host));
-            origin.pid = fc_number_after(process, ":");
-            origin.thread = fc_number_after(thread, ":");
-            origin.device = MAX(0, fc_number_after(c, "["));
+            origin.pid = read_number(process + 1);
+            origin.thread = read_number(thread + 1);
+            origin.device = MAX(0, read_number(c + 1));
             origin.start = host;
         }
     }
@@ -76,17 +87,6 @@ char *fc_line_find_level(const char *line, char *from) {
     return NULL;
 }
 
-static int read_number(const char *digits) {
-    if (!g_ascii_isdigit(*digits)) {
-        return -1;
-    }
-    int64_t number = 0;
-    for (; g_ascii_isdigit(*digits); digits++) {
-        number = MIN(10 * number + (*digits - '0'), G_MAXINT);
-    }
-    return (int)number;
-}
-
 int fc_number_after(const char *text, const char *label) {
     const char *at = strstr(text, label);
     return at != NULL ? read_number(at + strlen(label)) : -1;
@@ -94,7 +94,8 @@ int fc_number_after(const char *text, const char *label) {
 
 int fc_line_rank(const char *line) {
     static const char *const LABELS[] = {"[rank", "[Rank ", "RankID:"};
-    for (size_t i = 0; i < G_N_ELEMENTS(LABELS); i++) {
+    const bool labelled = strstr(line, "ank") != NULL;
+    for (size_t i = 0; labelled && i < G_N_ELEMENTS(LABELS); i++) {
         const int rank = fc_number_after(line, LABELS[i]);
         if (rank >= 0) {
             return rank;

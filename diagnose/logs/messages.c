@@ -320,7 +320,9 @@ static void on_invalid_value(Message *message) {
     fc_variables_take_refusal(&message->log->logs->checks, message->text, evidence_of(message));
 }
 
-/* The first that fits is taken, so the commonest lead. */
+/* The first that fits is taken, so the commonest lead. Those are found sooner than a sieve is
+ * filled. */
+enum { COMMON_CUES = 3 };
 static const struct {
     const char *cue;
     void (*take)(Message *message);
@@ -412,9 +414,12 @@ void fc_log_take_message(FcLog *log, const FcMessageText *text) {
         return;
     }
     FcSieve sieve;
-    fc_sieve_fill(&sieve, message.text);
     for (size_t i = 0; i < G_N_ELEMENTS(INFORMATION); i++) {
-        if (fc_sieve_holds(&sieve, INFORMATION[i].cue)) {
+        if (i == COMMON_CUES) {
+            fc_sieve_fill(&sieve, message.text);
+        }
+        if (i < COMMON_CUES ? strstr(message.text, INFORMATION[i].cue) != NULL
+                            : fc_sieve_holds(&sieve, INFORMATION[i].cue)) {
             INFORMATION[i].take(&message);
             return;
         }

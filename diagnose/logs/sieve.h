@@ -21,8 +21,10 @@ static inline unsigned fc_sieve_slot(const char *pair) {
 static inline void fc_sieve_fill(FcSieve *sieve, const char *text) {
     sieve->text = text;
     memset(sieve->has_pair, 0, sizeof sieve->has_pair);
-    for (; *text != '\0'; text++) {
-        sieve->has_pair[fc_sieve_slot(text)] = true;
+    const size_t length = strlen(text);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < length; i++) {
+        sieve->has_pair[fc_sieve_slot(text + i)] = true;
     }
 }
 

@@ -77,9 +77,11 @@ static bool follows_a_word(const char *line, const char *level) {
 }
 
 char *fc_line_find_level(const char *line, char *from) {
-    for (char *at = strstr(from, "NCCL "); at != NULL; at = strstr(at + 1, "NCCL ")) {
-        const char *word = at + strlen("NCCL ");
-        if ((strncmp(word, "INFO ", 5) == 0 || strncmp(word, "WARN ", 5) == 0) &&
+    /* Few words have an N, and strchr() starts several times sooner than strstr(). */
+    for (char *at = strchr(from, 'N'); at != NULL; at = strchr(at + 1, 'N')) {
+        if (at[1] == 'C' &&
+            (strncmp(at, "NCCL INFO ", FC_LEVEL_LENGTH) == 0 ||
+             strncmp(at, "NCCL WARN ", FC_LEVEL_LENGTH) == 0) &&
             (!follows_a_word(line, at) || fc_line_origin(line, at).start != NULL)) {
             return at;
         }

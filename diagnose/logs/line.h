@@ -5,6 +5,7 @@
 
 /* What one line of a log says about itself. All of it is done without patterns, for speed. */
 
+enum { FC_LEVEL_LENGTH = sizeof "NCCL INFO " - 1 };
 enum { FC_LONGEST_HOST = 64 };
 
 /* Who wrote a line of NCCL's: "HOST:PID:TID [DEVICE]". */

@@ -81,7 +81,7 @@ FcProcess *fc_log_script(FcLog *log);
 /* Notes "NCCL version 2.27.3" if the text has it. */
 void fc_log_note_version(FcLog *log, const char *text);
 
-enum { FC_LEVEL_LENGTH = sizeof "NCCL INFO " - 1, FC_LONGEST_CLUE = 320 };
+enum { FC_LONGEST_CLUE = 320 };
 
 /* Of a long line, only so much is kept before the part that matters. */
 static inline const char *fc_lead_to(const char *line, const char *part) {

@@ -14,7 +14,7 @@ typedef struct {
     bool has_pair[FC_SIEVE_SLOTS];
 } FcSieve;
 
-static inline unsigned fc_sieve_slot(const char *pair) {
+static inline guint16 fc_sieve_slot(const char *pair) {
     return ((unsigned)(guchar)pair[0] << 5 ^ (guchar)pair[1]) % FC_SIEVE_SLOTS;
 }
 

@@ -38,14 +38,50 @@ static const char *const RDMA_LACKING[] = {
     NULL,
 };
 
-static FcMatch first_fit(const FcSignature *rows, const FcSieve *line) {
-    for (; rows->rule != NULL; rows++) {
-        for (int c = 0; c < FC_MOST_CUES && rows->cues[c][0] != NULL; c++) {
-            const char *const *parts = rows->cues[c];
-            if (fc_sieve_holds(line, parts[0]) &&
-                (parts[1] == NULL || fc_sieve_holds(line, parts[1]))) {
-                return (FcMatch){rows, rows->rule};
-            }
+typedef struct {
+    guint16 slots[3]; /* of the pairs of letters at the start, middle and end of its first part */
+    const FcSignature *row;
+    const char *const *parts;
+} Cue;
+
+/* Every line is held against a table, so its cues are laid out in one run when first needed. */
+typedef struct {
+    const FcSignature *rows;
+    GArray *cues;
+} Table;
+
+static Table nccl_table = {.rows = FC_NCCL_SIGNATURES};
+static Table cuda_table = {.rows = FC_CUDA_SIGNATURES};
+static Table program_table = {.rows = FC_PROGRAM_SIGNATURES};
+static Table hccl_table = {.rows = FC_HCCL_SIGNATURES};
+
+static GArray *list_cues(const FcSignature *rows) {
+    GArray *cues = g_array_new(FALSE, FALSE, sizeof(Cue));
+    for (const FcSignature *row = rows; row->rule != NULL; row++) {
+        for (int c = 0; c < FC_MOST_CUES && row->cues[c][0] != NULL; c++) {
+            const char *text = row->cues[c][0];
+            g_assert(strlen(text) >= 2);
+            const size_t last = strlen(text) - 2;
+            const Cue cue = {
+                {fc_sieve_slot(text), fc_sieve_slot(text + last / 2), fc_sieve_slot(text + last)},
+                row,
+                row->cues[c]};
+            g_array_append_val(cues, cue);
+        }
+    }
+    return cues;
+}
+
+static FcMatch first_fit(Table *table, const FcSieve *line) {
+    if (g_once_init_enter(&table->cues)) {
+        g_once_init_leave(&table->cues, list_cues(table->rows));
+    }
+    const Cue *cue = &g_array_index(table->cues, Cue, 0);
+    for (const Cue *end = cue + table->cues->len; cue < end; cue++) {
+        if (line->has_pair[cue->slots[0]] && line->has_pair[cue->slots[1]] &&
+            line->has_pair[cue->slots[2]] && fc_sieve_holds(line, cue->parts[0]) &&
+            (cue->parts[1] == NULL || fc_sieve_holds(line, cue->parts[1]))) {
+            return (FcMatch){cue->row, cue->row->rule};
         }
     }
     return (FcMatch){0};
@@ -53,7 +89,7 @@ static FcMatch first_fit(const FcSignature *rows, const FcSieve *line) {
 
 /* CUDA's code says more than the caller's row does. */
 static FcMatch by_cuda_code(const FcSieve *line, const char *callers_rule, FcMatch otherwise) {
-    const FcMatch match = first_fit(FC_CUDA_SIGNATURES, line);
+    const FcMatch match = first_fit(&cuda_table, line);
     return match.row == NULL
                ? otherwise
                : (FcMatch){match.row, *match.rule != '\0' ? match.rule : callers_rule};
@@ -62,7 +98,7 @@ static FcMatch by_cuda_code(const FcSieve *line, const char *callers_rule, FcMat
 FcMatch fc_match_warning(const char *line) {
     FcSieve sieve;
     fc_sieve_fill(&sieve, line);
-    const FcMatch match = first_fit(FC_NCCL_SIGNATURES, &sieve);
+    const FcMatch match = first_fit(&nccl_table, &sieve);
     return fc_sieve_holds(&sieve, "Cuda failure") || fc_sieve_holds_one(&sieve, CUDA_FAILURES)
                ? by_cuda_code(&sieve, "cuda-failure", match)
                : match;
@@ -71,9 +107,9 @@ FcMatch fc_match_warning(const char *line) {
 FcMatch fc_match_other(const FcSieve *line) {
     if ((fc_sieve_holds(line, "00") && fc_hccl_code(line->text) != NULL) ||
         fc_sieve_holds_one(line, HCCL_FAILURES)) {
-        return first_fit(FC_HCCL_SIGNATURES, line);
+        return first_fit(&hccl_table, line);
     }
-    const FcMatch match = first_fit(FC_PROGRAM_SIGNATURES, line);
+    const FcMatch match = first_fit(&program_table, line);
     static const char CUDA_RULE[] = "program-cuda-error";
     const bool of_cuda = g_strcmp0(match.rule, CUDA_RULE) == 0 ||
                          fc_sieve_holds_one(line, CUDA_FAILURES) ||

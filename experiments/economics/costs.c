@@ -116,8 +116,8 @@ void fc_describe_prices(const FcPrices *prices, const FcOffer *offers, int count
         }
     }
     if (prices->placeholders && priced) {
-        fc_lines_add(report->caveats,
-                     "the prices are placeholders, not quotes; give your own list with --prices");
+        fc_lines_add(report->caveats, "the prices are placeholders, not quotes; give --prices a "
+                                      "list of your own that does not say placeholders=\"true\"");
     }
     if (runs || rents) {
         describe_terms(&prices->terms, rents, report->notes);

@@ -6,9 +6,10 @@
 
 /* This many take up to half a second. */
 enum { MOST_LISTED_MESSAGES = 16384 };
-/* Messages that nodes pass on all meet one another, so SimGrid shares out every hop again whenever
- * one kind ends. Kinds times hops of this size take about a second, and five times it ten. */
-#define MOST_LISTED_FORWARDING 1e8
+/* Messages that nodes pass on all meet one another, so SimGrid shares out a step's hops again
+ * whenever one kind ends. Kinds times hops of this size take about a second, and four times it
+ * five. */
+#define MOST_LISTED_FORWARDING 5e7
 
 static void wait_for_ranks(const FcCallBuilder *builder, const FcPattern *pattern) {
     const FcEdge *edges = fc_pattern_edges(builder->call->traffic->schedule, pattern);
@@ -80,6 +81,20 @@ static void add_stream(const FcCallBuilder *builder, int pattern_index) {
     }
 }
 
+static int most_forwards_in_a_step(const FcTraffic *traffic, int pattern_index) {
+    const FcPattern *pattern = fc_schedule_pattern(traffic->schedule, pattern_index);
+    const FcEdge *edges = fc_pattern_edges(traffic->schedule, pattern);
+    const GArray *kinds = traffic->patterns[pattern_index].kinds;
+    int most = 0;
+    for (int e = 0, in_step = 0; e < pattern->edge_count; e++) {
+        const int kind = traffic->edge_kind[pattern->first_edge + e];
+        in_step = e > 0 && edges[e].step == edges[e - 1].step ? in_step : 0;
+        in_step += g_array_index(kinds, FcEdgeKind, kind).hop_path.forwards;
+        most = MAX(most, in_step);
+    }
+    return most;
+}
+
 static bool few_enough_to_list(const FcLoweredCall *call, int first, int end) {
     const FcTraffic *traffic = call->traffic;
     if (fc_chunk_flow_count(traffic->schedule, first, end, &call->costs) > MOST_LISTED_MESSAGES) {
@@ -88,12 +103,8 @@ static bool few_enough_to_list(const FcLoweredCall *call, int first, int end) {
     double kinds = 0;
     double forwards = 0;
     for (int index = first; index < end; index++) {
-        const FcPattern *pattern = fc_schedule_pattern(traffic->schedule, index);
-        const GArray *own = traffic->patterns[index].kinds;
-        kinds += own->len;
-        for (int e = pattern->first_edge; e < pattern->first_edge + pattern->edge_count; e++) {
-            forwards += g_array_index(own, FcEdgeKind, traffic->edge_kind[e]).hop_path.forwards;
-        }
+        kinds += traffic->patterns[index].kinds->len;
+        forwards += most_forwards_in_a_step(traffic, index);
     }
     return kinds * forwards <= MOST_LISTED_FORWARDING;
 }

@@ -76,6 +76,7 @@ static void streams_agree_with_chunks_and_fold_exactly(G_GNUC_UNUSED void **stat
         {H200, SMALL_ECMP "node.count=10", 4, {.peers_at_once = 3}},
         {H200, SMALL_ECMP "node.count=10", 4, {.peers_at_once = 3, .no_pxn = true}},
         {H200, SMALL_ECMP "node.count=10 !node1/nic0=0.5", 4, {.peers_at_once = 2}},
+        {H200, SMALL_ECMP "node.count=10 !node1/nic0=0 !spine0=0", 4, {.peers_at_once = 2}},
         {H200, SMALL_ECMP "node.count=10", 4, {.channels = 2, .queue_pairs = 4}},
         {"gb200-nvl72", "node.count=12 scale-up.nodes=4 rack.nodes=4", 2, {.peers_at_once = 2}},
         {"gb200-nvl72", "node.count=12 scale-up.nodes=4 rack.nodes=4", 4, {.channels = 4}},

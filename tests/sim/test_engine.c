@@ -42,6 +42,22 @@ static void a_capped_flow_leaves_the_rest_to_others(G_GNUC_UNUSED void **state) 
     assert_ends(plan, other, 10);
 }
 
+/* Two flows, each capped at 10 and on a link of its own, that also share one. */
+static void a_link_goes_only_if_capped_flows_cannot_fill_it(G_GNUC_UNUSED void **state) {
+    for (int capacity = 16; capacity <= 20; capacity += 4) {
+        g_autoptr(FcPlan) plan = fc_plan_new();
+        const int shared = fc_plan_add_link(plan, capacity);
+        for (int flow = 1; flow <= 2; flow++) {
+            const FcLoad loads[] = {{shared, 1}, {fc_plan_add_link(plan, 12), 1}};
+            fc_plan_add_task(
+                plan, (FcTask){fc_plan_add_load_set(plan, loads, 2), 80 * flow, 10, 1, 0, 0});
+        }
+        assert_ends(plan, 0, 80 / (capacity / 2.0));
+        fc_drop_roomy_links(plan);
+        assert_int_equal(plan->capacities->len, capacity < 20 ? 3 : 2);
+    }
+}
+
 static void folded_streams_keep_their_shares(G_GNUC_UNUSED void **state) {
     g_autoptr(FcPlan) plan = fc_plan_new();
     const int link = fc_plan_add_link(plan, 1);
@@ -121,6 +137,7 @@ int main(void) {
         cmocka_unit_test(a_flow_follows_its_wait),
         cmocka_unit_test(a_short_flow_frees_its_share),
         cmocka_unit_test(a_capped_flow_leaves_the_rest_to_others),
+        cmocka_unit_test(a_link_goes_only_if_capped_flows_cannot_fill_it),
         cmocka_unit_test(folded_streams_keep_their_shares),
         cmocka_unit_test(connections_in_turn_take_one_share),
         cmocka_unit_test(one_slow_link_among_many_is_kept),

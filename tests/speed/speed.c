@@ -46,6 +46,18 @@ static const Job JOBS[] = {
      "2 s, 300 MB"},
     {"all-to-all, 16,384 GPUs, one dead NIC",
      PREDICT "16384 --op alltoall --degrade node3/nic0=0 --size 1G", 3, "1 s, 150 MB"},
+    {"the same under ECMP",
+     PREDICT
+     "16384 --op alltoall --degrade node3/nic0=0 --size 1G --set fat-tree.routing=ecmp --seed 1",
+     3, TEN_SECONDS},
+    {"all-to-all, 16,384 NPUs, Staged, from a sample",
+     "build/fabricast predict -p ascend910b-fattree-1024 --set node.count=2048 --op alltoall "
+     "--size 1G",
+     3, TEN_SECONDS},
+    {"all-to-all, a torus of 2,048 nodes, from a sample",
+     "build/fabricast predict -p ascend910c-optical-4096 --set node.count=2048 --op alltoall "
+     "--size 1G",
+     3, TEN_SECONDS},
     {"broadcast, 31 sizes, a torus of 512 nodes",
      "build/fabricast predict -p ascend910c-torus3d-4096 --op broadcast", 3, "2 s, 150 MB"},
     {"fit, 200 simulated points, up to 128 GPUs",

@@ -1,6 +1,7 @@
 #include "experiments/files/picture.h"
 #include "experiments/request/command.h"
 #include "experiments/subjects/calls.h"
+#include "models/calibration/trust.h"
 
 #define DEFAULT_BYTES ((int64_t)1 << 30)
 
@@ -32,9 +33,13 @@ static bool draw_platform(const FcRequest *request, FcReport *report, GError **e
     FcRequest sized = *request;
     sized.bytes = request->bytes > 0 ? request->bytes : DEFAULT_BYTES;
     picture->calls = fc_read_calls(&sized, picture->setting, report, error);
-    return picture->calls != NULL &&
-           fc_link_load(&g_array_index(picture->calls, FcCall, 0), picture->setting->parameters,
-                        &picture->load, error);
+    if (picture->calls == NULL ||
+        !fc_link_load(&g_array_index(picture->calls, FcCall, 0), picture->setting->parameters,
+                      &picture->load, error)) {
+        return false;
+    }
+    fc_warn_of_sampling(picture->load.traffic->sampled, &picture->load.choice, report->warnings);
+    return true;
 }
 
 const FcCommand FC_PLATFORM_DRAW_COMMAND = {

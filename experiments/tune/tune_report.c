@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "experiments/tune/emit.h"
+#include "models/calibration/trust.h"
 
 static const FcColumn JOB_COLUMNS[] = {{"purpose", "for", "", FC_CELL_TEXT},
                                        {"op", "op", "", FC_CELL_TEXT},
@@ -49,6 +50,7 @@ static bool judge(const FcWorkload *workload, const FcTuningTrial *trial, guint 
     if (basis.reason[0] != '\0') {
         fc_lines_add(report->warnings, "%s: %s", FC_BASIS_NAMES[basis.kind], basis.reason);
     }
+    fc_warn_of_sampling(prediction.sampled, &prediction.choice, report->warnings);
     *choice = prediction.choice;
     *worst = MAX(*worst, basis.kind);
     return true;

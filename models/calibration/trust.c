@@ -89,12 +89,13 @@ bool fc_call_trust(const FcConcurrentPredictions *run, int index, const FcCalibr
         judge_sites(&run->calls[index], prediction, trust, warnings);
     }
     warn_of_incast(own_first, run->count, warnings);
-    fc_warn_of_sampling(prediction, warnings);
+    fc_warn_of_sampling(prediction->sampled, &prediction->choice, warnings);
     if (prediction->rough) {
         fc_lines_add(warnings,
                      "the ranks of %s drift apart on this fabric, which streams follow only "
-                     "roughly; " FC_SAY(RESOLUTION) " chunk follows each",
-                     fc_algo_name(prediction->choice.scheme.algo));
+                     "roughly%s",
+                     fc_algo_name(prediction->choice.scheme.algo),
+                     prediction->sampled ? "" : "; " FC_SAY(RESOLUTION) " chunk follows each");
     }
     return true;
 }
@@ -118,12 +119,13 @@ void fc_warn_of_calibration(const FcCalibration *calibration, const char *origin
     }
 }
 
-void fc_warn_of_sampling(const FcPrediction *prediction, GPtrArray *warnings) {
-    if (prediction->routed_share < 1) {
-        fc_lines_add(warnings,
-                     "%s has too many messages to follow each, so its time is approximate: it is "
-                     "scaled up from %.2g%% of them, spread evenly",
-                     fc_algo_name(prediction->choice.scheme.algo), 100 * prediction->routed_share);
+void fc_warn_of_sampling(bool sampled, const FcChoice *choice, GPtrArray *warnings) {
+    if (sampled) {
+        fc_lines_add(
+            warnings,
+            "%s has too many messages to follow each, so an even sample stands for them all; "
+            "the result is approximate, by several per cent",
+            fc_algo_name(choice->scheme.algo));
     }
 }
 

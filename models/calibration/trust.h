@@ -31,6 +31,6 @@ bool fc_call_trust(const FcConcurrentPredictions *run, int index, const FcCalibr
 void fc_warn_of_calibration(const FcCalibration *calibration, const char *origin,
                             const FcPlatform *platform, GPtrArray *warnings);
 
-void fc_warn_of_sampling(const FcPrediction *prediction, GPtrArray *warnings);
+void fc_warn_of_sampling(bool sampled, const FcChoice *choice, GPtrArray *warnings);
 void fc_warn_of_dead_nodes(const FcCommunicator *comm, GPtrArray *warnings);
 void fc_warn_of_idle_size(FcOp op, bool size_given, GPtrArray *warnings);

@@ -189,7 +189,7 @@ bool fc_all_pairs_load(FcNetwork *network, const FcSchedule *schedule, const FcP
                        comm->ranks);
     }
     g_autofree int64_t *weights = g_new0(int64_t, comm->platform->link_count);
-    traffic->share_left_out = 1 - walk.share;
+    traffic->sampled = walk.share < 1;
     if (!fc_walk_pairs(schedule, pattern, walk, weights, &traffic->round_seconds, error)) {
         return false;
     }

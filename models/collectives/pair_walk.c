@@ -104,15 +104,18 @@ static void walk_within_island(Walker *walker, int node, int island, const bool 
     }
 }
 
-/* Every node takes the same sample of distances, so that each rank also hears from its full count.
+/* Under switches every node takes the same sample of distances, so that each rank also hears from
+ * its full count. Where nodes pass traffic on, each takes its own, and a cable averages over many.
  */
 static void walk_to_other_nodes(Walker *walker, int node, double share) {
     const FcPlacement *placement = &walker->schedule->comm->placement;
+    const int series =
+        fc_fabric_is_switched(walker->schedule->comm->platform) ? 0 : node * placement->per_node;
     const int others = placement->node_count - 1;
     const int taken = (int)ceil(others * share);
     for (int index = 0; index < taken; index++) {
         for (int shift = 0; shift < (taken < others ? placement->per_node : 1); shift++) {
-            const FcSample distance = fc_sample(others, taken, shift, index);
+            const FcSample distance = fc_sample(others, taken, series + shift, index);
             walk_nodes(walker, node, (node + 1 + distance.number) % placement->node_count,
                        taken < others ? shift : EVERY_SHIFT, distance.stands_for);
         }

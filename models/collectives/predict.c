@@ -25,16 +25,6 @@ static int most_switches(const FcTraffic *traffic) {
     return most;
 }
 
-static double routed_share(const FcTraffic *traffic) {
-    const FcSchedule *schedule = traffic->schedule;
-    double least = 1;
-    for (int pattern = 0; pattern < (int)schedule->patterns->len; pattern++) {
-        least = fmin(least, (1 - traffic->patterns[pattern].share_left_out) /
-                                fc_steps_each(fc_schedule_pattern(schedule, pattern)));
-    }
-    return least;
-}
-
 static void name_call(FcTimeline *timeline, const FcCall *call, const FcChoice *choice) {
     g_autofree char *size = fc_format_size(choice->bytes);
     g_autofree char *name = g_strdup_printf("%s, %s, %d ranks, %s", fc_op_name(call->op), size,
@@ -140,7 +130,7 @@ bool fc_predict(FcRouteCache *routes, const FcParameters *parameters, const FcRu
                                         .transfer_seconds = tasks[i].transfer_seconds,
                                         .switches = most_switches(lowered.traffic),
                                         .in_flight = fc_in_flight(&lowered),
-                                        .routed_share = routed_share(lowered.traffic),
+                                        .sampled = lowered.traffic->sampled,
                                         .rough = tasks[i].rough};
     }
     fc_set_capacities(plan, &network, &lowered.costs);

@@ -28,6 +28,6 @@ typedef struct {
     FcBusyLink busiest[FC_BUSIEST_LINKS];
     int busiest_count;
     FcInFlight in_flight;
-    double routed_share; /* of its messages: 1, or less where a sample stands for them all */
-    bool rough;          /* ranks drift apart, and there are too many to follow one by one */
+    bool sampled; /* some of its messages stand for the rest */
+    bool rough;   /* ranks drift apart, and there are too many to follow one by one */
 } FcPrediction;

@@ -54,7 +54,7 @@ FcTightTraffic *fc_tight_traffic_new(const FcTraffic *whole, const GArray *links
     for (guint index = 0; index < patterns; index++) {
         tight->traffic.patterns[index] =
             (FcPatternTraffic){.kinds = whole->patterns[index].kinds,
-                               .share_left_out = whole->patterns[index].share_left_out,
+
                                .round_seconds = whole->patterns[index].round_seconds};
     }
     for (FcLinkClass link_class = 0; link_class < FC_LINK_CLASS_COUNT; link_class++) {

@@ -107,6 +107,7 @@ static bool load_pattern(Router *router, const FcPattern *pattern, FcPatternTraf
     const FcEdge *edges = fc_pattern_edges(schedule, pattern);
     FcTally *tally = &router->tally;
     fc_tally_reset(tally);
+    result->sampled = pattern->steps_left_out > 0;
     if (pattern->shape == FC_PATTERN_ALL_PAIRS &&
         !fc_all_pairs_load(router->network, schedule, pattern, tally, result, error)) {
         return false;
@@ -337,6 +338,7 @@ static FcTraffic *route_schedule(FcNetwork *network, const FcCommunicator *comm,
         traffic->patterns[l].kinds = g_array_new(FALSE, FALSE, sizeof(FcEdgeKind));
         routed = routed && load_pattern(&router, fc_schedule_pattern(schedule, l),
                                         &traffic->patterns[l], error);
+        traffic->sampled |= traffic->patterns[l].sampled;
     }
     *strayed = routed && router.strayed && schedule->folded.islands > 1;
     routed &= !*strayed;

@@ -25,10 +25,10 @@ typedef struct {
 typedef struct {
     FcLoad *loads; /* subflows of shares on each link, over all copies; of a ring, in one step */
     size_t load_count;
-    GArray *kinds;         /* FcEdgeKind */
-    double round_seconds;  /* that all pairs' rounds need at wire rate, for each byte of a message;
-                              or 0 */
-    double share_left_out; /* of all pairs, where a sample of them is walked */
+    GArray *kinds;        /* FcEdgeKind */
+    double round_seconds; /* that all pairs' rounds need at wire rate, for each byte of a message;
+                             or 0 */
+    bool sampled;         /* some of its steps or pairs stand for the rest */
 } FcPatternTraffic;
 
 typedef struct {
@@ -36,6 +36,7 @@ typedef struct {
     FcPatternTraffic *patterns;
     int *edge_kind;   /* by edge of the schedule, into its pattern's kinds */
     bool out_of_step; /* its rings enter islands at different GPUs, so their steps do not meet */
+    bool sampled;     /* any of its patterns is */
 } FcTraffic;
 
 /* With `fold`, alike links are one; see symmetry.h. The network must be empty. */

@@ -119,7 +119,7 @@ static bool judge_exchange(const FcExchange *exchange, const FcCalibration *cali
                     &prediction, error)) {
         return false;
     }
-    fc_warn_of_sampling(&prediction, verdict->warnings);
+    fc_warn_of_sampling(prediction.sampled, &prediction.choice, verdict->warnings);
     const FcBasis basis = fc_basis_of(calibration, &call, &prediction, true);
     if (basis.kind == FC_UNVALIDATED || (basis.kind == FC_EXTRAPOLATED && matters)) {
         weaken(verdict, basis.kind, basis.reason);

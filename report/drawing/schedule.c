@@ -242,6 +242,11 @@ static void draw_tree(FcScene *scene, const FcSchedule *schedule, const FcPatter
 static void describe_steps(FcScene *scene, const FcSchedule *schedule, const FcPattern *pattern) {
     const FcEdge *edges = fc_pattern_edges(schedule, pattern);
     const int steps = fc_pattern_steps(schedule, pattern);
+    if (pattern->steps_left_out > 0) {
+        fc_scene_note(scene, "%.0f steps. The loads are approximate, from a sample of %d of them.",
+                      steps * fc_steps_each(pattern), steps);
+        return;
+    }
     g_autoptr(GString) text = g_string_new(NULL);
     int step = -1;
     int shown = 0;

@@ -13,7 +13,7 @@ static FcPrediction predict(const FcCommunicator *comm, FcOp op, FcAlgo algo) {
                         (FcCall){comm, op, SIZE, algo, FC_PROTO_AUTO});
 }
 
-/* A quarter of these steps is 127, where a job of 16,384 NPUs lists 305. */
+/* A quarter of these steps is 127, as many as a sample usually has. */
 static void a_sample_agrees_with_every_step(G_GNUC_UNUSED void **state) {
     static const struct {
         const char *source;
@@ -37,9 +37,20 @@ static void a_sample_agrees_with_every_step(G_GNUC_UNUSED void **state) {
         const FcPrediction whole = predict(comm, JOBS[i].op, JOBS[i].algo);
         comm->limits.messages = 512 * 511 / (JOBS[i].op == FC_OP_SCATTER ? 8 : 4);
         const FcPrediction sampled = predict(comm, JOBS[i].op, JOBS[i].algo);
-        assert_close(whole.routed_share, 1, 0);
-        assert_close(sampled.routed_share, 0.25, 0.01);
+        assert_true(!whole.sampled && sampled.sampled);
         assert_close(sampled.seconds, whole.seconds, 0.01);
+    }
+}
+
+/* A mesh link carries one message, in one step, and which step that is must not matter. */
+static void a_slow_link_inside_a_server_counts_once(G_GNUC_UNUSED void **state) {
+    for (int peer = 2; peer < 8; peer += 3) {
+        g_autofree char *changes = g_strdup_printf("node.count=64 !node3/gpu1-gpu%d=0.001", peer);
+        g_autoptr(FcPlatform) platform = make_platform(TREE, changes);
+        g_autoptr(FcCommunicator) comm = make_job(platform, 0, 0);
+        const FcPrediction whole = predict(comm, FC_OP_ALLTOALL, FC_ALGO_PAIRWISE);
+        comm->limits.messages = 512 * 511 / 16;
+        assert_close(predict(comm, FC_OP_ALLTOALL, FC_ALGO_PAIRWISE).seconds, whole.seconds, 0.02);
     }
 }
 
@@ -62,10 +73,25 @@ static void a_sample_agrees_with_every_pair(G_GNUC_UNUSED void **state) {
         const FcPrediction whole = predict(comm, FC_OP_ALLTOALL, FC_ALGO_DIRECT);
         comm->limits.links_per_rank /= 48;
         const FcPrediction sampled = predict(comm, FC_OP_ALLTOALL, FC_ALGO_DIRECT);
-        assert_close(whole.routed_share, 1, 0);
-        assert_between(sampled.routed_share, 0.05, 0.8);
-        assert_close(sampled.seconds, whole.seconds, i < 2 ? 0.06 : 0.02);
+        assert_true(!whole.sampled && sampled.sampled);
+        assert_close(sampled.seconds, whole.seconds, platform->grid.axes > 0 ? 0.05 : 0.02);
     }
+}
+
+/* On a long torus the cables along x set the pace, and the mean message takes a quarter of them. */
+static void a_sample_does_not_fall_in_with_an_axis(G_GNUC_UNUSED void **state) {
+    const FcParameters ideal = ideal_parameters();
+    g_autoptr(FcPlatform) platform =
+        make_platform("ascend910c-torus3d-4096", "node.count=512 torus.dims=128x4");
+    g_autoptr(FcCommunicator) comm = make_job(platform, 0, 0);
+    comm->limits.links_per_rank /= 16;
+    const FcPrediction prediction =
+        predict_with(&ideal, (FcRunOptions){0},
+                     (FcCall){comm, FC_OP_ALLTOALL, 1024 * SIZE, FC_ALGO_DIRECT, FC_PROTO_AUTO});
+    /* A node's eight NPUs share four cables along x. */
+    assert_true(prediction.sampled);
+    assert_close(prediction.seconds, 8 * 1024.0 * SIZE * (128 / 4) / (4 * platform->nic_bandwidth),
+                 0.03);
 }
 
 /* With nothing but wires, each step takes one share over one NIC. */
@@ -88,6 +114,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_agrees_with_every_step),
         cmocka_unit_test(a_sample_agrees_with_every_pair),
+        cmocka_unit_test(a_slow_link_inside_a_server_counts_once),
+        cmocka_unit_test(a_sample_does_not_fall_in_with_an_axis),
         cmocka_unit_test(the_library_keeps_its_algorithm_at_any_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,25 +3,26 @@
 #include "base/integers.h"
 #include "base/sample.h"
 
-#include <math.h>
-
-enum { FEWEST_SAMPLED_STEPS = 16 };
+enum { FEWEST_SAMPLED_STEPS = 16, ENOUGH_SAMPLED_STEPS = 128, MOST_NEAR_STEPS = 64 };
 
 static void open_steps(FcSchedule *schedule, FcPattern pattern, FcGroup group) {
     pattern.shape = FC_PATTERN_STEPS;
     fc_schedule_add_pattern(schedule, pattern, group.ranks, group.count);
 }
 
-/* Opens a pattern that has a step for each member but one, in a call of so many `messages`. Returns
- * how many steps to list. */
-static int open_sampled_steps(FcSchedule *schedule, FcPattern pattern, FcGroup group,
-                              double messages) {
-    const int steps = group.count - 1;
-    const double affordable = floor(steps * (schedule->comm->limits.messages / fmax(1, messages)));
-    const int listed = (int)fmin(steps, fmax(FEWEST_SAMPLED_STEPS, affordable));
+/* Of the `steps` of a call that has so many `messages`. */
+static int steps_to_list(const FcCommunicator *comm, int steps, double messages) {
+    if (messages <= comm->limits.messages) {
+        return steps;
+    }
+    const int affordable = (int)(steps * (comm->limits.messages / messages));
+    return MIN(steps, CLAMP(affordable, FEWEST_SAMPLED_STEPS, ENOUGH_SAMPLED_STEPS));
+}
+
+static void open_sampled_steps(FcSchedule *schedule, FcPattern pattern, FcGroup group, int steps,
+                               int listed) {
     pattern.steps_left_out = listed < steps ? (double)steps / listed - 1 : 0;
     open_steps(schedule, pattern, group);
-    return listed;
 }
 
 static void send(FcSchedule *schedule, FcGroup group, int from, int to, int step, FcShares shares,
@@ -61,10 +62,11 @@ void fc_add_ring(FcSchedule *schedule, FcPattern pattern, FcGroup group, FcOp op
 
 void fc_add_chain(FcSchedule *schedule, FcPattern pattern, FcGroup group, FcOp op) {
     const int last = group.count - 1;
-    const int listed = open_sampled_steps(schedule, pattern, group,
-                                          op == FC_OP_REDUCE ? 0 : last * (last + 1.0) / 2);
+    const int listed =
+        steps_to_list(schedule->comm, last, op == FC_OP_REDUCE ? last : last * (last + 1.0) / 2);
+    open_sampled_steps(schedule, pattern, group, last, listed);
     for (int index = 0; index < listed; index++) {
-        const int step = fc_sample(group.count - 1, listed, 0, index).number;
+        const int step = fc_sample(last, listed, 0, index).number;
         if (op == FC_OP_REDUCE) {
             send(schedule, group, last - step, last - step - 1, index,
                  (FcShares){0, group.count, 1}, true);
@@ -178,15 +180,41 @@ void fc_add_halving_doubling(FcSchedule *schedule, FcPattern pattern, FcGroup gr
     }
 }
 
+static void add_shift(FcSchedule *schedule, FcGroup group, int distance, int step) {
+    for (int from = 0; from < group.count; from++) {
+        const int to = (from + distance) % group.count;
+        send(schedule, group, from, to, step, fc_one_share(to), false);
+    }
+}
+
+/* The members after the first that are in its island, up to `most`. */
+static int count_near(const FcCommunicator *comm, FcGroup group, int most) {
+    int near = 0;
+    while (near < most && group.ranks[near + 1] < comm->island_start[1]) {
+        near++;
+    }
+    return near;
+}
+
 void fc_add_pairwise(FcSchedule *schedule, FcPattern pattern, FcGroup group) {
-    const int listed =
-        open_sampled_steps(schedule, pattern, group, schedule->comm->ranks * (group.count - 1.0));
-    for (int index = 0; index < listed; index++) {
-        const int distance = 1 + fc_sample(group.count - 1, listed, 0, index).number;
-        for (int from = 0; from < group.count; from++) {
-            const int to = (from + distance) % group.count;
-            send(schedule, group, from, to, index, fc_one_share(to), false);
+    const FcCommunicator *comm = schedule->comm;
+    const int steps = group.count - 1;
+    const int listed = steps_to_list(comm, steps, (double)comm->ranks * steps);
+    /* Only the first and last few steps use the links inside an island, so a sample would miss a
+     * slow one or count it many times. They go whole, in a phase before. */
+    const int near = count_near(comm, group, MIN(MOST_NEAR_STEPS, (steps - listed) / 2));
+    if (near > 0) {
+        open_steps(schedule, pattern, group);
+        for (int step = 0; step < 2 * near; step++) {
+            add_shift(schedule, group, step < near ? 1 + step : group.count - 2 * near + step,
+                      step);
         }
+        pattern.phase++;
+    }
+    open_sampled_steps(schedule, pattern, group, steps - 2 * near, listed);
+    for (int step = 0; step < listed; step++) {
+        add_shift(schedule, group, 1 + near + fc_sample(steps - 2 * near, listed, 0, step).number,
+                  step);
     }
 }
 

@@ -29,8 +29,10 @@ static FcAlgo between_servers(const FcCommunicator *comm, FcOp op, double bytes)
     const FcAlgo usual = !halves ? FC_ALGO_RING : mesh ? FC_ALGO_HALVING_DOUBLING : FC_ALGO_NHR;
     switch (op) {
     case FC_OP_ALLTOALL:
-        /* On supernodes HCCL takes its direct full mesh (coll_alg_utils.cc). */
-        return comm->platform->island_nodes > 1 ? FC_ALGO_DIRECT : FC_ALGO_STAGED;
+        /* On supernodes HCCL takes its direct full mesh (coll_alg_utils.cc). On a torus too large
+         * for fc_force_quickest() to search, that is what the search finds on smaller ones. */
+        return comm->platform->island_nodes > 1 || comm->platform->grid.axes > 0 ? FC_ALGO_DIRECT
+                                                                                 : FC_ALGO_STAGED;
     case FC_OP_BROADCAST:
         return usual == FC_ALGO_RING ? FC_ALGO_HALVING_DOUBLING : usual;
     case FC_OP_REDUCE:

@@ -4,8 +4,7 @@
 #include "models/collectives/pair_walk.h"
 #include "platforms/topology.h"
 
-/* Work is counted in links of the paths that are walked. This much is about a minute on two cores.
- */
+/* On all the paths that are walked. So many take about two minutes on two cores. */
 #define MOST_LINKS 7e9
 /* Beyond this many, rounds of packets that are spread differ too little to be worth a walk. */
 #define MOST_WALKS_FOR_ROUNDS 4e6
@@ -175,14 +174,18 @@ bool fc_all_pairs_load(FcNetwork *network, const FcSchedule *schedule, const FcP
     }
     const FcWalkKind kind = choose_walk(schedule, pattern);
     const bool shortcut = kind == FC_WALK_WITHIN_ISLANDS;
-    const double nodes = comm->placement.node_count;
-    const double peers = shortcut
-                             ? MIN(comm->ranks, comm->largest_island + 2 * odd_ranks)
-                             : nodes * nodes * fc_walks_between_nodes(comm, pattern) / comm->ranks;
-    const double links = comm->ranks * peers * list_ways(schedule, pattern, traffic->kinds);
-    const double affordable = comm->limits.links_per_rank * MAX(comm->ranks, RANKS_ALWAYS_AFFORDED);
-    const FcPairWalk walk = {kind, odd, shortcut ? 1 : MIN(1, affordable / links)};
-    if (links * walk.share > MOST_LINKS) {
+    const double links_per_peer = comm->ranks * list_ways(schedule, pattern, traffic->kinds);
+    const double whole_peers =
+        MIN(comm->ranks, comm->largest_island + (shortcut ? 2 * odd_ranks : 0));
+    const double far_peers = shortcut ? 0
+                                      : (double)(comm->ranks - comm->smallest_island) *
+                                            fc_walks_between_nodes(comm, pattern) /
+                                            comm->placement.per_node / comm->placement.per_node;
+    const double affordable_peers =
+        comm->limits.links_per_rank * MAX(comm->ranks, RANKS_ALWAYS_AFFORDED) / links_per_peer;
+    const FcPairWalk walk = {kind, odd,
+                             far_peers > affordable_peers ? affordable_peers / far_peers : 1};
+    if ((whole_peers + far_peers * walk.share) * links_per_peer > MOST_LINKS) {
         return fc_fail(error,
                        "an all-to-all of %d ranks has too many paths to follow one by one; use "
                        "fewer nodes, or adaptive routing on a fat tree with few dead parts",

@@ -56,7 +56,7 @@ static void walk_pair(Walker *walker, int from, int to, int senders, int stands_
             return;
         }
         const int load = senders * subflows * (variants == 1 ? pattern->copies : 1);
-        if (walker->slot >= 0 && walker->path.crosses_fabric) {
+        if (walker->slot >= 0) {
             const int slot = walker->slot * pattern->copies + copy;
             fc_round_add(walker->round, (FcRoundMessage){from, to, slot, senders > 1}, load,
                          &walker->path);
@@ -68,20 +68,26 @@ static void walk_pair(Walker *walker, int from, int to, int senders, int stands_
     }
 }
 
-/* From each rank of one of the job's nodes to the rank `shift` places further on in another. */
+static bool in_one_island(const FcCommunicator *comm, int rank, int other) {
+    return fc_island_of_gpu(comm->platform, comm->gpus[rank]) ==
+           fc_island_of_gpu(comm->platform, comm->gpus[other]);
+}
+
+/* From each rank of one of the job's nodes to the rank `shift` places further on in another, if
+ * that is in another island. */
 static void walk_nodes(Walker *walker, int node, int other, int shift, int stands_for) {
     const FcCommunicator *comm = walker->schedule->comm;
     const int per_node = comm->placement.per_node;
     const int first = node * per_node;
     const int first_far = other * per_node;
-    const bool near = fc_island_of_gpu(comm->platform, comm->gpus[first]) ==
-                      fc_island_of_gpu(comm->platform, comm->gpus[first_far]);
+    if (in_one_island(comm, first, first_far)) {
+        return;
+    }
     for (int from = 0; from < per_node && walker->first_cut > (int64_t)first * comm->ranks;
          from++) {
         const int least = shift == EVERY_SHIFT ? 0 : fc_remainder(from + shift, per_node);
         for (int to = least; to < (shift == EVERY_SHIFT ? per_node : least + 1); to++) {
-            const int senders =
-                near ? node != other || from != to : walker->senders[from * per_node + to];
+            const int senders = walker->senders[from * per_node + to];
             if (senders > 0) {
                 walk_pair(walker, first + from, first_far + to, senders, stands_for);
             }
@@ -89,15 +95,13 @@ static void walk_nodes(Walker *walker, int node, int other, int shift, int stand
     }
 }
 
-static void walk_within_island(Walker *walker, int node, int island, const bool *odd) {
+static void walk_from_odd_node(Walker *walker, int node, const bool *odd) {
     const FcCommunicator *comm = walker->schedule->comm;
-    const int per_node = comm->placement.per_node;
-    for (int far = odd[island] ? 0 : island; far < (odd[island] ? comm->islands : island + 1);
-         far++) {
-        for (int other = comm->island_start[far] / per_node;
-             other < comm->island_start[far + 1] / per_node; other++) {
+    for (int far = 0; far < comm->islands; far++) {
+        for (int other = comm->island_start[far] / comm->placement.per_node;
+             other < comm->island_start[far + 1] / comm->placement.per_node; other++) {
             walk_nodes(walker, node, other, EVERY_SHIFT, 1);
-            if (far != island && !odd[far]) {
+            if (!odd[far]) {
                 walk_nodes(walker, other, node, EVERY_SHIFT, 1);
             }
         }
@@ -122,17 +126,24 @@ static void walk_to_other_nodes(Walker *walker, int node, double share) {
     }
 }
 
+/* Its own pairs are never sampled, as few of them use any one link. */
 static void walk_island(Walker *walker, int island, FcPairWalk walk) {
     const FcCommunicator *comm = walker->schedule->comm;
-    for (int node = comm->island_start[island] / comm->placement.per_node;
-         node < comm->island_start[island + 1] / comm->placement.per_node; node++) {
-        if (walk.kind == FC_WALK_WITHIN_ISLANDS) {
-            walk_within_island(walker, node, island, walk.odd);
-        } else {
-            walk_nodes(walker, node, node, EVERY_SHIFT, 1);
+    const int start = comm->island_start[island];
+    const int end = comm->island_start[island + 1];
+    for (int from = start; from < end; from++) {
+        for (int to = start; to < end; to++) {
+            if (from != to) {
+                walk_pair(walker, from, to, 1, 1);
+            }
         }
+    }
+    for (int node = start / comm->placement.per_node; node < end / comm->placement.per_node;
+         node++) {
         if (walk.kind == FC_WALK_ALL_AT_ONCE) {
             walk_to_other_nodes(walker, node, walk.share);
+        } else if (walk.kind == FC_WALK_WITHIN_ISLANDS && walk.odd[island]) {
+            walk_from_odd_node(walker, node, walk.odd);
         }
     }
 }

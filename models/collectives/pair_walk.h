@@ -10,7 +10,7 @@ typedef enum { FC_WALK_WITHIN_ISLANDS, FC_WALK_ALL_AT_ONCE, FC_WALK_ROUND_BY_ROU
 typedef struct {
     FcWalkKind kind;
     const bool *odd; /* by island; within islands, its pairs with all others are walked too */
-    double share;    /* of the pairs on different nodes; below 1, a sample stands for them all */
+    double share;    /* of the pairs in different islands; below 1, a sample stands for them all */
 } FcPairWalk;
 
 /* Adds subflows to `weights`, by link. `round_seconds` is as in FcPatternTraffic. */

@@ -66,6 +66,8 @@ static void a_sample_agrees_with_every_pair(G_GNUC_UNUSED void **state) {
         {TREE, "node.count=256 fat-tree.routing=ecmp fat-tree.oversubscription=3"},
         {"cloudmatrix384", "node.count=240 fat-tree.routing=static"},
         {"h200-fattree-1024", "node.count=256 fat-tree.routing=ecmp"},
+        {"h200-fattree-1024",
+         "node.count=256 fat-tree.routing=ecmp scale-up.nodes=2 !node3/gpu1=0.0001"},
     };
     for (size_t i = 0; i < (UNDER_SANITIZERS ? 1 : G_N_ELEMENTS(JOBS)); i++) {
         g_autoptr(FcPlatform) platform = make_platform(JOBS[i].source, JOBS[i].changes);

@@ -92,8 +92,8 @@ static void a_sample_does_not_fall_in_with_an_axis(G_GNUC_UNUSED void **state) {
                      (FcCall){comm, FC_OP_ALLTOALL, 1024 * SIZE, FC_ALGO_DIRECT, FC_PROTO_AUTO});
     /* A node's eight NPUs share four cables along x. */
     assert_true(prediction.sampled);
-    assert_close(prediction.seconds, 8 * 1024.0 * SIZE * (128 / 4) / (4 * platform->nic_bandwidth),
-                 0.03);
+    assert_close(prediction.seconds,
+                 8 * 1024.0 * SIZE * (128 / 4.0) / (4 * platform->nic_bandwidth), 0.03);
 }
 
 /* With nothing but wires, each step takes one share over one NIC. */

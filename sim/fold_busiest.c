@@ -21,16 +21,12 @@ static void mark_busiest(const FcPlan *plan, int set, const double *duty, int mo
     size_t count = 0;
     const FcLoad *loads = fc_plan_loads(plan, set, &count);
     g_autofree Rival *rivals = g_new(Rival, count);
-    size_t tightest = 0;
+    const FcLoad tightest = fc_plan_tightest_load(plan, set);
+    const double alone = fc_load_seconds(plan, tightest);
+    kept[tightest.link] = true;
     for (size_t i = 0; i < count; i++) {
         rivals[i] =
-            (Rival){loads[i].link, (double)loads[i].weight / fc_plan_capacity(plan, loads[i].link)};
-        tightest = rivals[i].pressure > rivals[tightest].pressure ? i : tightest;
-    }
-    const double alone = rivals[tightest].pressure;
-    kept[rivals[tightest].link] = true;
-    for (size_t i = 0; i < count; i++) {
-        rivals[i].pressure = rivals[i].pressure / alone + duty[rivals[i].link];
+            (Rival){loads[i].link, fc_load_seconds(plan, loads[i]) / alone + duty[loads[i].link]};
     }
     qsort(rivals, count, sizeof *rivals, most_pressed_first);
     for (size_t i = 0; i < MIN(count, (size_t)most); i++) {

@@ -24,10 +24,6 @@ static void clear_uses(Uses *uses) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Uses, clear_uses)
 
-static double seconds_per_byte(const FcPlan *plan, FcLoad load) {
-    return (double)load.weight / fc_plan_capacity(plan, load.link);
-}
-
 static Uses list_uses(const FcPlan *plan) {
     const Uses uses = {g_new0(size_t, plan->capacities->len + 2),
                        g_new0(Use, plan->loads->len + 1)};
@@ -41,8 +37,7 @@ static Uses list_uses(const FcPlan *plan) {
         size_t count = 0;
         const FcLoad *loads = fc_plan_loads(plan, set, &count);
         for (size_t i = 0; i < count; i++) {
-            uses.all[uses.first[loads[i].link + 1]++] =
-                (Use){set, seconds_per_byte(plan, loads[i])};
+            uses.all[uses.first[loads[i].link + 1]++] = (Use){set, fc_load_seconds(plan, loads[i])};
         }
     }
     return uses;
@@ -68,15 +63,11 @@ void fc_drop_roomy_links(FcPlan *plan) {
     for (int set = 0; set < (int)plan->load_sets->len; set++) {
         size_t count = 0;
         const FcLoad *loads = fc_plan_loads(plan, set, &count);
-        size_t tightest = 0;
         for (size_t i = 0; i < count; i++) {
             demand[loads[i].link] += rates[set] * (double)loads[i].weight;
-            tightest = seconds_per_byte(plan, loads[i]) > seconds_per_byte(plan, loads[tightest])
-                           ? i
-                           : tightest;
         }
         /* A flow needs one link. */
-        demand[loads[tightest].link] = INFINITY;
+        demand[fc_plan_tightest_load(plan, set).link] = INFINITY;
     }
     g_autofree bool *dropped = g_new0(bool, plan->capacities->len + 1);
     for (int link = 0; link < (int)plan->capacities->len; link++) {

@@ -100,6 +100,17 @@ static double seconds_alone(const FcPlan *plan, const FcTask *task) {
     return task->amount / rate;
 }
 
+FcLoad fc_plan_tightest_load(const FcPlan *plan, int load_set) {
+    size_t count = 0;
+    const FcLoad *loads = fc_plan_loads(plan, load_set, &count);
+    FcLoad tightest = loads[0];
+    for (size_t i = 1; i < count; i++) {
+        tightest =
+            fc_load_seconds(plan, loads[i]) > fc_load_seconds(plan, tightest) ? loads[i] : tightest;
+    }
+    return tightest;
+}
+
 double fc_plan_least_seconds(const FcPlan *plan) {
     g_autofree double *ends = g_new0(double, fc_plan_task_count(plan) + 1);
     double longest = 0;

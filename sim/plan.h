@@ -66,6 +66,9 @@ void fc_plan_after(FcPlan *plan, int prerequisite);
 /* Adds to `bytes[link]` what tasks [first, end) put on each link. */
 void fc_plan_sum_link_bytes(const FcPlan *plan, int first, int end, double *bytes);
 
+/* The first of a set's loads with the most fc_load_seconds(). */
+FcLoad fc_plan_tightest_load(const FcPlan *plan, int load_set);
+
 /* How long it would take if no two flows shared a link. */
 double fc_plan_least_seconds(const FcPlan *plan);
 
@@ -89,4 +92,9 @@ static inline const FcLoad *fc_plan_loads(const FcPlan *plan, int load_set, size
 
 static inline double fc_plan_capacity(const FcPlan *plan, int link) {
     return g_array_index(plan->capacities, double, link);
+}
+
+/* For which a byte of its flow keeps the link busy. */
+static inline double fc_load_seconds(const FcPlan *plan, FcLoad load) {
+    return (double)load.weight / fc_plan_capacity(plan, load.link);
 }

@@ -10,8 +10,7 @@ int fc_subflows(const FcSchedule *schedule) {
 
 static inline bool crosses_fabric(const FcCommunicator *comm, const FcEdge *edge) {
     return (edge->hop == FC_HOP_PLAIN || edge->hop == FC_HOP_RELAYED) &&
-           fc_island_of_gpu(comm->platform, comm->gpus[edge->from]) !=
-               fc_island_of_gpu(comm->platform, comm->gpus[edge->to]);
+           !fc_ranks_share_island(comm, edge->from, edge->to);
 }
 
 bool fc_copies_differ(const FcSchedule *schedule, const FcPattern *pattern, const FcEdge *edge) {

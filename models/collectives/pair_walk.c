@@ -68,11 +68,6 @@ static void walk_pair(Walker *walker, int from, int to, int senders, int stands_
     }
 }
 
-static bool in_one_island(const FcCommunicator *comm, int rank, int other) {
-    return fc_island_of_gpu(comm->platform, comm->gpus[rank]) ==
-           fc_island_of_gpu(comm->platform, comm->gpus[other]);
-}
-
 /* From each rank of one of the job's nodes to the rank `shift` places further on in another, if
  * that is in another island. */
 static void walk_nodes(Walker *walker, int node, int other, int shift, int stands_for) {
@@ -80,7 +75,7 @@ static void walk_nodes(Walker *walker, int node, int other, int shift, int stand
     const int per_node = comm->placement.per_node;
     const int first = node * per_node;
     const int first_far = other * per_node;
-    if (in_one_island(comm, first, first_far)) {
+    if (fc_ranks_share_island(comm, first, first_far)) {
         return;
     }
     for (int from = 0; from < per_node && walker->first_cut > (int64_t)first * comm->ranks;
@@ -157,7 +152,7 @@ static double *walk_round(Walker *walker, const int *distances, FcSample round) 
     for (walker->slot = 0; walker->slot < slots; walker->slot++) {
         for (int node = 0; node < nodes; node++) {
             walk_nodes(walker, node, (node + distances[first + walker->slot]) % nodes, EVERY_SHIFT,
-                       round.stands_for);
+                       1);
         }
     }
     double *seconds = g_new0(double, comm->ranks);

@@ -54,7 +54,7 @@ FcRound *fc_round_new(const FcSchedule *schedule, const FcPattern *pattern) {
                        .links = g_array_new(FALSE, FALSE, sizeof(int)),
                        .times = g_new0(Times, (size_t)comm->ranks * slots * 2)};
     for (int rank = 0; rank < comm->placement.per_node; rank++) {
-        round->home_nics[rank] = fc_home_nic(platform, fc_local_gpu(platform, comm->gpus[rank]));
+        round->home_nics[rank] = fc_rank_home_nic(comm, rank);
     }
     return round;
 }

@@ -43,8 +43,7 @@ const char *fc_pxn_lacking(const FcPlatform *platform) {
 static void find_islands(FcCommunicator *comm) {
     comm->island_start = g_new0(int, comm->placement.node_count + 1);
     for (int rank = 0; rank < comm->ranks; rank += comm->placement.per_node) {
-        if (rank == 0 || fc_island_of_gpu(comm->platform, comm->gpus[rank]) !=
-                             fc_island_of_gpu(comm->platform, comm->gpus[rank - 1])) {
+        if (rank == 0 || !fc_ranks_share_island(comm, rank, rank - 1)) {
             comm->island_start[comm->islands++] = rank;
         }
     }

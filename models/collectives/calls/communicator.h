@@ -84,6 +84,11 @@ static inline int fc_island_size(const FcCommunicator *comm, int island) {
     return comm->island_start[island + 1] - comm->island_start[island];
 }
 
+static inline bool fc_ranks_share_island(const FcCommunicator *comm, int rank, int other) {
+    return fc_island_of_gpu(comm->platform, comm->gpus[rank]) ==
+           fc_island_of_gpu(comm->platform, comm->gpus[other]);
+}
+
 /* The most of the job's nodes that divide what it has of every island. */
 int fc_servers_together(const FcCommunicator *comm);
 
